@@ -17,6 +17,7 @@ pub struct Options {
     pub(crate) language: Language,
     pub(crate) detail: Detail,
     pub(crate) chess960: bool,
+    pub(crate) variants: bool,
     pub(crate) advice: bool,
     pub(crate) max_depth: usize,
     pub(crate) max_length: usize,
@@ -58,6 +59,7 @@ impl Options {
             language: Language::English,
             detail: Detail::Full,
             chess960: false,
+            variants: false,
             advice: false,
             max_depth: Self::MAX_DEPTH,
             max_length: Self::MAX_LENGTH,
@@ -77,6 +79,12 @@ impl Options {
     /// Parses every position as Chess960, so that `KQkq` names the outermost rooks.
     pub const fn chess960(self, chess960: bool) -> Self {
         Self { chess960, ..self }
+    }
+
+    /// Selects whether a game of a known [`Variant`](crate::pgn::Variant) is accepted, with only its
+    /// syntax checked. By default it is an error.
+    pub const fn variants(self, variants: bool) -> Self {
+        Self { variants, ..self }
     }
 
     /// Selects whether advice is reported, for text that is unambiguous but not standard.

@@ -8,6 +8,7 @@ use super::replay::replay;
 use super::reserved_tags::ReservedValues;
 use super::result::resolve_outcome;
 use super::tag_values::validate_tag_value;
+use super::variant::record_variant_moves;
 use crate::diagnostic::DiagnosticSink;
 use crate::fen::InvalidPosition;
 use crate::options::{Detail, Options};
@@ -39,10 +40,11 @@ pub fn parse_into(
         recorder: Recorder::new(source, start, options, game),
         filter,
         is_match: true,
+        has_every_node: options.detail == Detail::Full,
     };
     let end = parse_game(source, start, options, &mut parser, sink)?;
-    let is_match = parser.is_match;
-    game.has_complete_tree = is_match && options.detail == Detail::Full && sink.error_count() == 0;
+    let GameParser { is_match, has_every_node, .. } = parser;
+    game.has_complete_tree = is_match && has_every_node && sink.error_count() == 0;
     Some(ParsedGame { end, is_match })
 }
 
@@ -50,6 +52,8 @@ struct GameParser<'a, 'f> {
     recorder: Recorder<'a>,
     filter: &'a mut TagFilter<'f>,
     is_match: bool,
+    /// Whether the game gets a node for every move and annotation, unless it has an error.
+    has_every_node: bool,
 }
 
 impl Visitor for GameParser<'_, '_> {
@@ -95,7 +99,13 @@ impl GameVisitor for GameParser<'_, '_> {
                 replay(movetext, &reserved, &mut self.recorder, sink)
             }
             Some(Err(invalid)) => self.parse_without_position(movetext, &reserved, invalid, sink),
-            None => movetext.skip(sink),
+            None => match reserved.find_accepted_variant(source, options) {
+                Some(variant) => {
+                    self.has_every_node = false;
+                    record_variant_moves(variant, movetext, &mut self.recorder, sink)
+                }
+                None => movetext.skip(sink),
+            },
         };
         resolve_outcome(self.recorder.game, end.result, reserved.result, source, sink);
         end

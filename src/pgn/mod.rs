@@ -44,6 +44,7 @@ mod tag_index;
 mod tag_values;
 pub(crate) mod tokens;
 mod tree;
+mod variant;
 mod variation;
 mod write;
 
@@ -56,7 +57,8 @@ pub use problem::Problem;
 pub use reader::Reader;
 pub use tokens::tokens;
 pub use tree::{BuildError, Builder, GameTree, NodeId};
-pub use variation::{Ply, Variation};
+pub use variant::Variant;
+pub use variation::{Ply, VariantPly, Variation};
 pub use write::{Annotation, Formatter, LineEnding, StripCounts, Style};
 
 /// The parsers that `combinator` exports.

@@ -4,6 +4,7 @@ use super::problem::Problem;
 use super::standard_tag::StandardTag;
 use super::storage::Tag;
 use super::tag_index::{NameKey, TagIndex};
+use super::variant::{Variant, normalize_variant_name};
 use crate::chess::Position;
 use crate::diagnostic::{DiagnosticSink, Quote};
 use crate::fen::{self, InvalidPosition};
@@ -66,7 +67,8 @@ impl ReservedValues {
     }
 
     /// Returns the position before the first move, or the unreported reasons why the `FEN` tag is
-    /// not one. Returns `None` after reporting an unsupported variant or a syntax error.
+    /// not one. Returns `None` for an accepted variant, and after reporting any other variant or a
+    /// syntax error.
     #[inline]
     pub fn parse_start(
         &self,
@@ -78,7 +80,9 @@ impl ReservedValues {
         if let Some(span) = self.variant {
             let name = &source[span.range()];
             let Some(variant) = Ruleset::from_name(name) else {
-                sink.report(span, Problem::Variant(Quote::new(name)));
+                if self.find_accepted_variant(source, options).is_none() {
+                    sink.report(span, Problem::Variant(Quote::new(name)));
+                }
                 return None;
             };
             options.chess960 |= variant == Ruleset::Chess960;
@@ -87,6 +91,12 @@ impl ReservedValues {
             Some(span) => fen::parse_tag(source, span, options, sink),
             None => Some(Ok(Position { chess960: options.chess960, ..Position::START })),
         }
+    }
+
+    /// Returns the variant with other rules that the `Variant` tag names, if `options` accept it.
+    #[cold]
+    pub fn find_accepted_variant(&self, source: &[u8], options: Options) -> Option<Variant> {
+        Variant::from_tag_value(&source[self.variant?.range()]).filter(|_| options.variants)
     }
 
     /// Returns whether the `SetUp` or `Variant` tag implies a `FEN` tag.
@@ -119,8 +129,8 @@ impl Ruleset {
             "frc",
             "freestyle",
         ];
-        let letters = name.iter().filter(|byte| !matches!(byte, b' ' | b'-' | b'_'));
-        let is_name = |known: &&str| letters.clone().map(u8::to_ascii_lowercase).eq(known.bytes());
+        let letters = normalize_variant_name(name);
+        let is_name = |known: &&str| letters.clone().eq(known.bytes());
         if STANDARD.iter().any(is_name) {
             Some(Self::Standard)
         } else {

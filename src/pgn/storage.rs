@@ -42,6 +42,8 @@ pub struct Tag {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Node {
     Move(Move, RelativeSpan),
+    /// A main-line move of a variant, as it was written.
+    VariantMove(RelativeSpan),
     /// Whole lines outside the game, such as a title. It occurs only before the tags.
     Text(RelativeSpan),
     Glyph(u8),
@@ -53,8 +55,7 @@ pub enum Node {
 }
 
 impl Node {
-    /// Returns the move, if this node is one.
-    pub fn played(self) -> Option<Move> {
-        if let Self::Move(mv, _) = self { Some(mv) } else { None }
+    pub fn is_move(self) -> bool {
+        matches!(self, Self::Move(..) | Self::VariantMove(_))
     }
 }

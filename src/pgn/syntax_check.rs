@@ -38,24 +38,15 @@ impl GameVisitor for TokenEmitter<'_> {
         movetext: &Movetext<'_>,
         sink: &mut DiagnosticSink,
     ) -> MovetextEnd {
-        let mut checker = SyntaxChecker {
-            movetext,
-            emitter: TokenEmitter(self.0),
-            last_move: None,
-            is_lowercase: None,
-            is_main_line: true,
-            ply_index: None,
-            numbers: MoveNumberCheck::default(),
-            invalid_tokens: InvalidTokenFilter::default(),
-        };
+        let mut checker = SyntaxChecker::new(movetext, self.0);
         let end = movetext.parse(&mut checker, sink);
-        checker.emit_last_move();
-        checker.numbers.finish(movetext.lexer.source, sink);
+        checker.finish(sink);
         end
     }
 }
 
-struct SyntaxChecker<'a> {
+/// Checks the moves and move numbers of one game, and passes its tokens on.
+pub struct SyntaxChecker<'a> {
     movetext: &'a Movetext<'a>,
     emitter: TokenEmitter<'a>,
     /// The last move, which is not emitted yet because a detached `+` may follow it.
@@ -92,7 +83,41 @@ impl Visitor for SyntaxChecker<'_> {
     }
 }
 
-impl SyntaxChecker<'_> {
+impl<'a> SyntaxChecker<'a> {
+    #[inline]
+    pub fn new(movetext: &'a Movetext<'a>, on_token: &'a mut dyn FnMut(Spanned<Token>)) -> Self {
+        Self {
+            movetext,
+            emitter: TokenEmitter(on_token),
+            last_move: None,
+            is_lowercase: None,
+            is_main_line: true,
+            ply_index: None,
+            numbers: MoveNumberCheck::default(),
+            invalid_tokens: InvalidTokenFilter::default(),
+        }
+    }
+
+    /// Call it after the last event.
+    #[inline]
+    pub fn finish(mut self, sink: &mut DiagnosticSink) {
+        self.emit_last_move();
+        self.numbers.finish(self.movetext.lexer.source, sink);
+    }
+
+    pub fn is_main_line(&self) -> bool {
+        self.is_main_line
+    }
+
+    /// Advances the move number that is expected next.
+    #[inline]
+    pub fn count_move(&mut self, sink: &mut DiagnosticSink) {
+        if self.is_main_line {
+            self.numbers.confirm(self.movetext.lexer.source, sink);
+            self.ply_index = self.ply_index.map(|index| index.saturating_add(1));
+        }
+    }
+
     #[inline]
     fn emit_last_move(&mut self) {
         if let Some(last) = self.last_move.take() {
@@ -121,10 +146,7 @@ impl SyntaxChecker<'_> {
             Problem::report_non_canonical(source, span, san.to_localized_string(language), sink);
         }
         self.last_move = san.map(|san| span.with_value(san));
-        if self.is_main_line {
-            self.numbers.confirm(source, sink);
-            self.ply_index = self.ply_index.map(|index| index.saturating_add(1));
-        }
+        self.count_move(sink);
     }
 
     #[cold]

@@ -45,6 +45,13 @@ pub struct Ply<'a> {
     following_nodes: NodeSlice<'a>,
 }
 
+/// One main-line half-move of a [`Variant`](super::Variant), which has no board.
+#[derive(Clone, Copy, Debug)]
+pub struct VariantPly<'a> {
+    span: RelativeSpan,
+    following_nodes: NodeSlice<'a>,
+}
+
 /// A range of a game's nodes. Those before its first move annotate the move before the range.
 #[derive(Clone, Copy, Debug)]
 struct NodeSlice<'a> {
@@ -65,7 +72,7 @@ impl<'a> NodeSlice<'a> {
 
     /// Returns the nodes before the first move.
     fn leading_nodes(mut self) -> impl Iterator<Item = (Node, Self)> {
-        std::iter::from_fn(move || self.pop_first()).take_while(|(node, _)| node.played().is_none())
+        std::iter::from_fn(move || self.pop_first()).take_while(|(node, _)| !node.is_move())
     }
 
     fn raw_comments(self) -> impl Iterator<Item = Comment<'a>> {
@@ -104,6 +111,34 @@ impl Game {
     /// Returns the half-moves of the main line.
     pub fn plies(&self) -> impl Iterator<Item = Ply<'_>> {
         self.main_line().plies()
+    }
+
+    /// Returns the main line of a game of a [`Variant`](super::Variant), up to any error in it. It
+    /// is empty for any other game.
+    pub fn variant_plies(&self) -> impl Iterator<Item = VariantPly<'_>> {
+        self.nodes.iter().enumerate().filter_map(|(index, &node)| {
+            let Node::VariantMove(span) = node else { return None };
+            let following_nodes = NodeSlice { game: self, nodes: &self.nodes[index + 1..] };
+            Some(VariantPly { span, following_nodes })
+        })
+    }
+}
+
+impl<'a> VariantPly<'a> {
+    /// Returns the move as it was written, without its number and annotations.
+    pub fn text(&self) -> Cow<'a, str> {
+        let game = self.following_nodes.game;
+        game.decode(self.span.slice(&game.source))
+    }
+
+    /// Returns the comments after the move, without their braces and surrounding whitespace.
+    pub fn comments(&self) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {
+        self.following_nodes.comments()
+    }
+
+    /// Returns the numeric annotation glyphs: 1 for `!`, 18 for `+-`.
+    pub fn glyphs(&self) -> impl Iterator<Item = u8> + use<'a> {
+        self.following_nodes.glyphs()
     }
 }
 

@@ -16,13 +16,19 @@ impl Query {
     /// first error are tested. Unless [`needs_moves`](Self::needs_moves) is false, `game` must have
     /// been parsed with at least [`Detail::MainLine`](crate::Detail::MainLine).
     ///
+    /// A game of a [`Variant`](crate::pgn::Variant) matches only if the query holds whatever its
+    /// boards are.
+    ///
     /// ```
     /// let query: stamma::query::Query = r#"moves "1. e4" and plies < 3"#.parse()?;
     /// assert!(query.matches(&"1. e4 c5".parse()?));
     /// # Ok::<(), stamma::Error>(())
     /// ```
     pub fn matches(&self, game: &Game) -> bool {
-        self.expression().value.evaluate(&|test| Some(test.matches(game))) == Some(true)
+        let has_board = game.variant().is_none();
+        let evaluate_test =
+            |test: &Test| (has_board || !test.needs_board()).then(|| test.matches(game));
+        self.expression().value.evaluate(&evaluate_test) == Some(true)
     }
 
     /// Returns whether `game` satisfies the query if its tags decide that, and `None` if its moves
@@ -101,6 +107,10 @@ impl Test {
             Self::Has(_) => false,
             _ => true,
         }
+    }
+
+    fn needs_board(&self) -> bool {
+        !matches!(self, Self::Comparison(_) | Self::Has(_))
     }
 
     fn matches(&self, game: &Game) -> bool {
@@ -186,7 +196,7 @@ impl Comparison {
             (Subject::Tag(name), _) => matches_tag(name),
             (Subject::Player, _) => matches_tag("White") || matches_tag("Black"),
             (Subject::Plies, Value::Number(expected)) => {
-                self.compare_numbers(game.moves().len() as f64, *expected)
+                self.compare_numbers(game.ply_count() as f64, *expected)
             }
             (Subject::Plies, _) => false,
         }

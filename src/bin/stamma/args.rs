@@ -46,7 +46,7 @@ pub struct ParseArgs {
 
 impl ParseArgs {
     pub fn options(&self) -> Options {
-        Options::new().language(self.notation.language).chess960(self.chess960)
+        Options::new().language(self.notation.language).chess960(self.chess960).variants(true)
     }
 }
 

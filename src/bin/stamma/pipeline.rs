@@ -99,6 +99,14 @@ impl<T> Context<'_, T> {
             .ok_or_else(|| CliError::Output(io::ErrorKind::WouldBlock.into()))
     }
 
+    /// Counts `game` for the note on variants, if it is of one.
+    #[inline]
+    pub fn note_variant(&mut self, game: &Game) {
+        if let Some(variant) = game.variant() {
+            *self.report.variant_counts.entry(variant).or_default() += 1;
+        }
+    }
+
     /// Records that output depends on text that was decoded as `encoding`.
     pub fn note_encoding(&mut self, encoding: &'static Encoding) {
         if encoding.name() != "UTF-8" {
@@ -214,8 +222,9 @@ impl<J: Job> Pipeline<'_, J> {
             &mut context,
             |game, context| self.job.matches_tags(game, context),
             |record, context| {
+                let game = record.content.game();
+                game.inspect(|game| context.note_variant(game));
                 if !record.diagnostics.is_empty() {
-                    let game = record.content.game();
                     context.report.records.push(RecordReport::new(
                         record.index,
                         game,

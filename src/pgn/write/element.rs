@@ -67,6 +67,7 @@ impl Game {
         for &node in nodes {
             visitor(match node {
                 Node::Move(mv, _) => Element::Move(mv),
+                Node::VariantMove(_) => unreachable!("a variant has no complete tree"),
                 Node::Glyph(glyph) => Element::Glyph(glyph),
                 Node::Comment(span) => {
                     Element::Comment(self.slice_text(span, encoding, &mut buffer))

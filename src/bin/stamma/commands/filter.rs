@@ -77,7 +77,10 @@ impl Job for FilterJob {
         let may_match = self.selection.matches_tags(game, context);
         // If the tags decide and nothing is printed, rejecting the game saves copying its text.
         let is_counted = may_match && !self.prints_games && !self.selection.needs_moves();
-        context.output.count += usize::from(is_counted);
+        if is_counted {
+            context.output.count += 1;
+            context.note_variant(game);
+        }
         may_match && !is_counted
     }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use stamma::diagnostic::{Code, Diagnostic, Severity, printable};
-use stamma::pgn::Game;
+use stamma::pgn::{Game, Variant};
 use stamma::stream::ReadError;
 
 use super::plural::format_count;
@@ -29,6 +29,8 @@ pub struct BatchReport {
     pub records: Vec<RecordReport>,
     /// The names of the guessed encodings on which output depends.
     pub guessed_encodings: BTreeSet<&'static str>,
+    /// The number of games of each variant.
+    pub variant_counts: BTreeMap<Variant, usize>,
 }
 
 pub struct RecordReport {
@@ -74,6 +76,9 @@ pub struct Reporter {
     position_count: usize,
     input_record_count: usize,
     guessed_encodings: BTreeSet<&'static str>,
+    variant_counts: BTreeMap<Variant, usize>,
+    /// What the command does with the games of a variant.
+    variant_handling: &'static str,
     /// Indexed by severity.
     diagnostic_counts: [usize; 3],
     error_record_count: usize,
@@ -99,6 +104,8 @@ impl Reporter {
             position_count: 0,
             input_record_count: 0,
             guessed_encodings: BTreeSet::new(),
+            variant_counts: BTreeMap::new(),
+            variant_handling: "carried through without a board, so no move is checked for legality",
             diagnostic_counts: [0; 3],
             error_record_count: 0,
             omitted_counts: BTreeMap::new(),
@@ -108,6 +115,11 @@ impl Reporter {
     /// Prints diagnostics to standard output in `format`.
     pub fn for_check(self, format: DiagnosticFormat, failure_severity: Severity) -> Self {
         Self { format, failure_severity, writes_to_stdout: true, ..self }
+    }
+
+    /// Sets the words of the note on variants that say what the command does with their games.
+    pub fn with_variant_handling(self, variant_handling: &'static str) -> Self {
+        Self { variant_handling, ..self }
     }
 
     pub fn progress(&self) -> &ProgressBar {
@@ -133,8 +145,20 @@ impl Reporter {
         self.input_record_count = 0;
     }
 
-    /// Prints the note on guessed encodings, if `input` needs it.
+    /// Prints the notes on variants and on guessed encodings, if `input` needs them.
     pub fn end_input(&mut self, input: &Input) {
+        let counts = std::mem::take(&mut self.variant_counts);
+        if !counts.is_empty() {
+            let message = format!(
+                "{} has {} of {} ({}): {}",
+                input.name,
+                format_count(counts.values().sum(), "game"),
+                if counts.len() == 1 { "another variant" } else { "other variants" },
+                Vec::from_iter(counts.keys().map(Variant::to_string)).join(", "),
+                self.variant_handling
+            );
+            self.progress.suspend(|| print_message("note", &message));
+        }
         let names = Vec::from_iter(std::mem::take(&mut self.guessed_encodings));
         if !names.is_empty() {
             let message = format!(
@@ -186,6 +210,9 @@ impl Reporter {
             );
         }
         self.guessed_encodings.append(&mut batch.guessed_encodings);
+        for (variant, count) in batch.variant_counts {
+            *self.variant_counts.entry(variant).or_default() += count;
+        }
         self.input_record_count += batch.record_count;
         match input.format.unwrap_or_default() {
             InputFormat::Pgn => self.game_count += batch.record_count,

@@ -126,7 +126,8 @@ fn select_record(input: &Input, args: &ShowArgs) -> Result<Selection, ReadError>
     // The EPD parser accepts FEN too.
     let sniffed_format =
         if starts_with_placement(&prefix_text) { InputFormat::Epd } else { InputFormat::Pgn };
-    let (format, options) = (input.format.unwrap_or(sniffed_format), args.parse.options());
+    let (format, options) =
+        (input.format.unwrap_or(sniffed_format), args.parse.options().variants(false));
     let mut record_count = 0;
     for batch in split_batches(prefix.chain(reader), format, options) {
         // `Err` stops the iteration at the selected record.
