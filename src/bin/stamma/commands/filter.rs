@@ -44,7 +44,8 @@ pub fn run(FilterArgs { query, count, batch: args }: &FilterArgs) -> Result<Exit
     let detail = if selection.needs_moves() { Detail::MainLine } else { Detail::Tags };
     let (options, job) =
         (args.parse.options().detail(detail), FilterJob { selection, prints_games: !count });
-    let mut reporter = Reporter::new(inputs);
+    let mut reporter = Reporter::new(inputs)
+        .with_variant_handling("matched by tags and `plies`, and by no test of the board");
     let mut sink = MatchPrinter { writer: GameWriter::new(Stdout::new(), options), match_count: 0 };
     Pipeline { inputs, args, options, job }.run(&mut sink, &mut reporter)?;
     if *count {

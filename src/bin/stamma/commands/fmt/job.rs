@@ -90,12 +90,13 @@ impl Job for FormatJob<'_> {
         let output = &mut context.output;
         let is_fragment = output.follows_error && is_bare_result(record);
         output.follows_error = is_fragment || record.has_severity(Severity::Error);
-        if !is_fragment && !record.has_severity(self.skip_severity) {
+        let is_variant = record.content.game().is_some_and(|game| game.variant().is_some());
+        if !is_fragment && !is_variant && !record.has_severity(self.skip_severity) {
             match self.format_record(record, context.batch, output) {
                 Ok(()) => return Ok(()),
                 Err(error) => _ = output.error.get_or_insert(error),
             }
-        } else if !output.follows_error {
+        } else if !output.follows_error && !is_variant {
             output.counts.verbatim_for_warnings += 1;
         }
         output.verbatim_start.get_or_insert(if record.index == 0 { 0 } else { record.offset });

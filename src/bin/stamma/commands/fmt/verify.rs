@@ -14,7 +14,7 @@ use crate::args::InputFormat;
 use crate::record::{Content, split_batches, visit_records};
 
 /// A formatted file must need no flag.
-const DEFAULT_OPTIONS: Options = Options::new();
+const DEFAULT_OPTIONS: Options = Options::new().variants(true);
 
 /// Returns the hash of the source text of one record.
 pub fn hash_source(source: &[u8]) -> u64 {
