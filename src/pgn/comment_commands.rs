@@ -228,7 +228,7 @@ fn sign(input: &[u8]) -> ByteResult<'_, i32> {
 }
 
 /// Parses a decimal number, and returns it multiplied by 1000.
-fn thousandths(input: &[u8]) -> ByteResult<'_, u64> {
+pub(super) fn thousandths(input: &[u8]) -> ByteResult<'_, u64> {
     let digits = || take_bytes_while1(|byte| byte.is_ascii_digit());
     let with_integer = (saturating_u64, opt(preceded(literal("."), opt(digits()))))
         .map(|(integer, fraction)| (integer, fraction.flatten().unwrap_or_default()));

@@ -35,13 +35,11 @@ mod reader;
 mod recorder;
 mod replay;
 mod reserved_tags;
-mod result;
 mod scoresheet;
-mod standard_tag;
 mod storage;
 mod syntax_check;
 mod tag_index;
-mod tag_values;
+mod tags;
 pub(crate) mod tokens;
 mod tree;
 mod variant;
@@ -55,6 +53,9 @@ pub use games::{Games, parse, parse_with};
 pub use problem::Problem;
 #[cfg(feature = "reader")]
 pub use reader::Reader;
+pub use tags::{
+    Date, GameResult, Period, Rating, TimeControl, ValueKind, WellKnownTag, is_unknown_value,
+};
 pub use tokens::tokens;
 pub use tree::{BuildError, Builder, GameTree, NodeId};
 pub use variant::Variant;

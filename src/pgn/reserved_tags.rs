@@ -1,9 +1,9 @@
 //! The tags that affect how a game is parsed: `FEN`, `SetUp`, `Variant` and `Result`.
 
 use super::problem::Problem;
-use super::standard_tag::StandardTag;
 use super::storage::Tag;
 use super::tag_index::{NameKey, TagIndex};
+use super::tags::StandardTag;
 use super::variant::{Variant, normalize_variant_name};
 use crate::chess::Position;
 use crate::diagnostic::{DiagnosticSink, Quote};

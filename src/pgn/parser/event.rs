@@ -1,7 +1,7 @@
 //! The events of the PGN parser, and the trait of their consumers.
 
-use crate::chess::Outcome;
 use crate::diagnostic::DiagnosticSink;
+pub use crate::pgn::tags::GameResult;
 use crate::san::MoveSyntax;
 use crate::text::Span;
 
@@ -40,23 +40,6 @@ pub struct TagSpans {
     pub value: Span,
     /// Whether the value escapes its quotes and backslashes.
     pub is_escaped: bool,
-}
-
-/// The token that ends a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum GameResult {
-    Standard(Outcome),
-    /// `0-0`: both players lose.
-    DoubleForfeit,
-}
-
-impl GameResult {
-    pub fn outcome(self) -> Outcome {
-        match self {
-            Self::Standard(outcome) => outcome,
-            Self::DoubleForfeit => Outcome::Unknown,
-        }
-    }
 }
 
 /// A consumer of events. The parser is generic over it, so the two compile to one loop.

@@ -12,7 +12,7 @@ use super::line::{LineKind, classify_line};
 use crate::pgn::lexer::markup::html;
 use crate::pgn::lexer::tag_pair::{quote, tag_name, tag_pair};
 use crate::pgn::lexer::{Lexer, RawToken};
-use crate::pgn::standard_tag::StandardTag;
+use crate::pgn::tags::StandardTag;
 use crate::syntax::ByteResult;
 use crate::syntax::primitives::{literal, space0, take_bytes_at_most, take_bytes_while1};
 use crate::text::scan::{find_offset, is_line_end};

@@ -18,7 +18,7 @@ mod movetext;
 
 mod trailer;
 
-pub(super) use event::{Event, GameResult, TagSpans, Visitor};
+pub(super) use event::{Event, TagSpans, Visitor};
 pub(super) use game::{GameVisitor, SkipMovetext, parse_game, parse_games};
 pub(super) use header::MAX_TAGS;
 pub(super) use line::starts_movetext;

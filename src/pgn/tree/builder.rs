@@ -6,7 +6,7 @@ use super::error::BuildError;
 use super::node::NodeAnnotation;
 use crate::chess::{Move, Outcome, Position};
 use crate::pgn::game::Game;
-use crate::pgn::standard_tag::StandardTag;
+use crate::pgn::tags::StandardTag;
 
 /// A cursor on a new [`GameTree`], which appends legal moves and annotations in the order of PGN
 /// text. No argument can break out of its tag or comment.

@@ -5,7 +5,7 @@ use super::error::BuildError;
 use crate::chess::{Outcome, Position};
 use crate::diagnostic::Limit;
 use crate::pgn::lexer::tag_pair::tag_name;
-use crate::pgn::standard_tag::StandardTag;
+use crate::pgn::tags::StandardTag;
 use crate::pgn::write::{MAX_CUSTOM_TAGS, OutputTag};
 use crate::san::parsers::outcome;
 use crate::syntax::primitives::parse_all;

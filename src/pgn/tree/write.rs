@@ -8,7 +8,7 @@ use crate::chess::Line;
 use crate::options::Options;
 use crate::pgn::game::Game;
 use crate::pgn::games::Games;
-use crate::pgn::standard_tag::StandardTag;
+use crate::pgn::tags::StandardTag;
 use crate::pgn::write::{
     DOUBLE_FORFEIT, Element, Formatter, OutputTag, StripCounts, complete_tags,
 };

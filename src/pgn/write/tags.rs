@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::chess::{Outcome, Position};
 use crate::pgn::parser::MAX_TAGS;
 use crate::pgn::reserved_tags::Ruleset;
-use crate::pgn::standard_tag::StandardTag;
+use crate::pgn::tags::StandardTag;
 use crate::san::parsers::outcome;
 use crate::syntax::primitives::parse_all;
 

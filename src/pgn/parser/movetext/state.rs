@@ -7,7 +7,7 @@ use crate::pgn::lexer::RawToken;
 use crate::pgn::parser::event::Event;
 use crate::pgn::parser::header_item::{HeaderItem, iterate_items, next_item, skip_outside_text};
 use crate::pgn::parser::line::measure_separator;
-use crate::pgn::standard_tag::StandardTag;
+use crate::pgn::tags::StandardTag;
 use crate::san::PrefixTable;
 use crate::syntax::primitives::{dash, literal, parse_all};
 use crate::text::{Span, Spanned};

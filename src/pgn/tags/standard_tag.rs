@@ -1,7 +1,9 @@
 //! The tags that have a meaning to stamma.
 
+use super::WellKnownTag;
+
 /// A tag that the parser interprets, or that the writer adds or corrects.
-/// The first seven are the Seven Tag Roster, in order.
+/// The first seven are the Seven Tag Roster, in order. [`WellKnownTag::ALL`] starts with these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum StandardTag {
     Event,
@@ -19,19 +21,17 @@ pub enum StandardTag {
 }
 
 impl StandardTag {
-    pub const ALL: [(Self, &str); 11] = [
-        (Self::Event, "Event"),
-        (Self::Site, "Site"),
-        (Self::Date, "Date"),
-        (Self::Round, "Round"),
-        (Self::White, "White"),
-        (Self::Black, "Black"),
-        (Self::Result, "Result"),
-        (Self::Fen, "FEN"),
-        (Self::SetUp, "SetUp"),
-        (Self::Variant, "Variant"),
-        (Self::OriginalResult, "OriginalResult"),
-    ];
+    pub const ALL: [(Self, &str); 11] = {
+        use StandardTag::*;
+        let tags =
+            [Event, Site, Date, Round, White, Black, Result, Fen, SetUp, Variant, OriginalResult];
+        let (mut all, mut index) = ([(Event, ""); _], 0);
+        while index < all.len() {
+            all[index] = (tags[index], WellKnownTag::ALL[index].name());
+            index += 1;
+        }
+        all
+    };
 
     /// Returns the tag that `name` names, in any letter case.
     #[inline]
