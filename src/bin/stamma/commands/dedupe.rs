@@ -60,7 +60,7 @@ pub fn run(
         finder.finish(|index| spool.load_game(index, options)).map_err(to_spool_error)?;
     if let Some(mut file) = duplicates_file {
         let result = spool.copy_games(|index| is_duplicate[index], options, &mut file);
-        file.commit_if_complete(result, reporter.status())?;
+        file.commit_if_complete(result, reporter.coverage(true))?;
     }
     let result = spool.copy_games(|index| !is_duplicate[index], options, &mut Stdout::new());
     result.or_else(|error| reporter.absorb_broken_pipe(error))?;

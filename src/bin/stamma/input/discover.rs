@@ -93,7 +93,11 @@ impl<'a> Finder<'a> {
         match ZipMember::list(path, |name| self.matches_format(name)) {
             Ok(members) => members.into_iter().for_each(|member| {
                 let name = PathBuf::from(format!("{}/{}", path.display(), member.name));
+                let repetition_count = member.repetition_count;
                 self.add_input(Source::ZipMember(member), &name);
+                if let (1.., Some(input)) = (repetition_count, self.inputs.last_mut()) {
+                    input.name += &format!(" ({})", repetition_count + 1);
+                }
             }),
             Err(error) => self.add_input(Source::Unreadable(error.to_string()), path),
         }

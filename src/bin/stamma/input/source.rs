@@ -61,7 +61,7 @@ impl Input {
             Source::Stdin => None,
             Source::Text(_) | Source::Unreadable(_) => Some(0),
             Source::File(_, metadata) => metadata.as_ref().map(Metadata::len),
-            Source::ZipMember(member) => Some(member.size),
+            Source::ZipMember(member) => Some(member.size()),
         }
     }
 

@@ -1,21 +1,34 @@
 //! An output file that appears only when it is complete.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
 
-use super::replace::{create_temporary_file, require_writable};
+use super::target::Target;
 use crate::input::{Compression, Encoder, Input, is_zip};
-use crate::status::{CliError, ExitStatus};
+use crate::status::CliError;
+
+/// How much of its input a run has read.
+#[derive(Clone, Copy)]
+pub enum Coverage {
+    Complete,
+    /// An input could not be read to its end.
+    Truncated,
+    /// Every record was rejected for its errors.
+    OnlyErrors,
+    /// The input has no records.
+    Empty,
+}
 
 /// A file that is written atomically, and compressed if its extension says so.
 pub struct OutputFile {
     name: String,
     encoder: Box<dyn Encoder>,
-    /// `None` for a device or a pipe, which is written directly.
+    /// `None` for a device, a pipe or a file descriptor, which is written directly.
     temporary_file: Option<AtomicWriteFile>,
+    /// Whether the file exists and is not empty.
+    replaces_content: bool,
 }
 
 impl OutputFile {
@@ -37,52 +50,46 @@ impl OutputFile {
             let reason = "zip archives are only read; use .gz, .bz2, .xz or .zst";
             return Err(CliError::Usage(format!("cannot write {name}: {reason}")));
         }
+        let to_write_error = |error| CliError::Write { name: name.clone(), error };
+        let target = Target::resolve(path).map_err(to_write_error)?;
+        let replaces_content = matches!(&target, Target::File(_, Some(file)) if file.len() > 0);
         // In `--duplicates *.pgn`, the shell makes the first of the files the output.
-        if !may_overwrite && path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+        if replaces_content && !may_overwrite {
             let advice = "name a new file, or pass --force to replace it";
             return Err(CliError::Usage(format!("the output {name} already exists; {advice}")));
         }
-        let open = || -> io::Result<_> {
-            let temporary_file = match path.metadata() {
-                Ok(metadata) if metadata.is_file() => {
-                    require_writable(path)?;
-                    create_temporary_file(&path.canonicalize()?)?
-                }
-                Ok(_) => return Ok((File::options().write(true).open(path)?, None)),
-                Err(_) => AtomicWriteFile::open(path)?,
-            };
-            Ok((temporary_file.try_clone()?, Some(temporary_file)))
-        };
-        let opened = open().and_then(|(file, temporary_file)| {
-            Ok((Compression::from_path(path).new_encoder(file)?, temporary_file))
-        });
-        match opened {
-            Ok((encoder, temporary_file)) => Ok(Self { name, encoder, temporary_file }),
-            Err(error) => Err(CliError::Write { name, error }),
-        }
+        let (sink, temporary_file) = target.open().map_err(to_write_error)?;
+        let encoder = Compression::from_path(path).new_encoder(sink).map_err(to_write_error)?;
+        Ok(Self { name, encoder, temporary_file, replaces_content })
     }
 
-    /// Finishes the file and moves it into place.
-    pub fn commit(self) -> Result<(), CliError> {
-        let commit = || self.temporary_file.map_or(Ok(()), AtomicWriteFile::commit);
-        let result = self.encoder.finish().and_then(|()| commit());
-        result.map_err(|error| CliError::Write { name: self.name, error })
-    }
-
-    /// Commits the file unless the run that wrote it had the error `result`, or a `status` that
-    /// shows that an input could not be read.
+    /// Finishes the file and moves it into place, unless the run that wrote it had the error
+    /// `result`, or `coverage` shows that the file is not a complete result.
     pub fn commit_if_complete(
         self,
         result: Result<(), CliError>,
-        status: ExitStatus,
+        coverage: Coverage,
     ) -> Result<(), CliError> {
-        let error = match result {
-            Ok(()) if status < ExitStatus::Failure => return self.commit(),
-            Ok(()) => io::Error::other("it would lack the input that could not be read"),
-            Err(CliError::Output(error)) => error,
-            Err(error) => return Err(error),
+        let Self { name, encoder, temporary_file, replaces_content } = self;
+        let reject = |reason| Err(io::Error::other(reason));
+        let result = match (result, coverage) {
+            (Err(CliError::Output(error)), _) => Err(error),
+            (Err(error), _) => return Err(error),
+            // What a stream has received cannot be taken back.
+            _ if temporary_file.is_none() => encoder.finish(),
+            (_, Coverage::Truncated) => reject("it would lack the input that could not be read"),
+            (_, Coverage::OnlyErrors) => reject("every game or position in the input has errors"),
+            (_, Coverage::Empty) if replaces_content => {
+                reject("the input has no games or positions")
+            }
+            _ => encoder
+                .finish()
+                .and_then(|()| temporary_file.map_or(Ok(()), AtomicWriteFile::commit)),
         };
-        Err(CliError::Write { name: self.name, error })
+        result.map_err(|error| match replaces_content {
+            true => CliError::Replace { name, error },
+            false => CliError::Write { name, error },
+        })
     }
 }
 

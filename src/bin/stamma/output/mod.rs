@@ -9,6 +9,7 @@ mod render;
 mod replace;
 mod report;
 mod stdout;
+mod target;
 
 pub use file::OutputFile;
 pub use games::{GameWriter, append_game_source};

@@ -9,6 +9,7 @@ use stamma::diagnostic::{Code, Diagnostic, Severity, printable};
 use stamma::pgn::{Game, Variant};
 use stamma::stream::ReadError;
 
+use super::file::Coverage;
 use super::plural::format_count;
 use super::render::{DiagnosticFormat, Origin};
 use crate::args::InputFormat;
@@ -36,13 +37,18 @@ pub struct BatchReport {
 pub struct RecordReport {
     index: usize,
     description: Option<String>,
+    /// Whether the record is a game with at least one tag or legal move.
+    has_content: bool,
     diagnostics: Vec<Diagnostic>,
 }
 
 impl RecordReport {
     /// `index` is that of the record in its batch.
     pub fn new(index: usize, game: Option<&Game>, diagnostics: &[Diagnostic]) -> Self {
-        Self { index, description: game.and_then(describe_game), diagnostics: diagnostics.to_vec() }
+        let has_content =
+            game.is_some_and(|game| !game.moves().is_empty() || game.tags().next().is_some());
+        let description = game.and_then(describe_game);
+        Self { index, description, has_content, diagnostics: diagnostics.to_vec() }
     }
 }
 
@@ -82,6 +88,9 @@ pub struct Reporter {
     /// Indexed by severity.
     diagnostic_counts: [usize; 3],
     error_record_count: usize,
+    /// The number of games that have an error, and also a tag or a legal move.
+    partial_game_count: usize,
+    has_unread_input: bool,
     omitted_counts: BTreeMap<Code, usize>,
 }
 
@@ -108,6 +117,8 @@ impl Reporter {
             variant_handling: "carried through without a board, so no move is checked for legality",
             diagnostic_counts: [0; 3],
             error_record_count: 0,
+            partial_game_count: 0,
+            has_unread_input: false,
             omitted_counts: BTreeMap::new(),
         }
     }
@@ -126,8 +137,16 @@ impl Reporter {
         &self.progress
     }
 
-    pub fn status(&self) -> ExitStatus {
-        self.status
+    /// Returns how much of the input was read. A game with errors counts as a record only if
+    /// `accepts_partial_games`.
+    pub fn coverage(&self, accepts_partial_games: bool) -> Coverage {
+        let accepted_count = if accepts_partial_games { self.partial_game_count } else { 0 };
+        match self.game_count + self.position_count {
+            _ if self.has_unread_input => Coverage::Truncated,
+            0 => Coverage::Empty,
+            count if count + accepted_count == self.error_record_count => Coverage::OnlyErrors,
+            _ => Coverage::Complete,
+        }
     }
 
     /// Returns the number of records that have an error.
@@ -178,6 +197,7 @@ impl Reporter {
     }
 
     pub fn add_read_error(&mut self, input: &Input, error: ReadError) -> Result<(), CliError> {
+        self.has_unread_input = true;
         self.end_input(input);
         let error = match error {
             ReadError::Io(error) => input.read_error(error),
@@ -196,7 +216,7 @@ impl Reporter {
 
     pub fn add_batch(&mut self, input: &Input, mut batch: BatchReport) -> Result<(), CliError> {
         let mut text = String::new();
-        for RecordReport { index, description, diagnostics } in &batch.records {
+        for RecordReport { index, description, has_content, diagnostics } in &batch.records {
             let origin = Origin {
                 file_name: &input.name,
                 record_number: self.input_record_count + index + 1,
@@ -205,6 +225,7 @@ impl Reporter {
             let has_error =
                 diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error);
             self.error_record_count += usize::from(has_error);
+            self.partial_game_count += usize::from(has_error && *has_content);
             text.extend(
                 diagnostics.iter().filter_map(|diagnostic| self.add_diagnostic(diagnostic, origin)),
             );

@@ -2,6 +2,7 @@
 
 mod column;
 mod csv;
+mod earlier_table;
 mod jsonl;
 mod notation;
 mod parquet;
@@ -11,7 +12,7 @@ mod text;
 
 use std::io::Write;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use stamma::Detail;
@@ -20,15 +21,14 @@ use stamma::pgn::Game;
 
 use self::column::{Column, ExtraColumn};
 use self::csv::Csv;
+use self::earlier_table::is_earlier_table;
 use self::jsonl::Jsonl;
 use self::notation::Notation;
 use self::parquet::{ColumnBatch, ParquetWriter};
 use self::row::Table;
 use self::text::TextFormat;
 use crate::args::{BatchArgs, InputFormat};
-use crate::input::{
-    Input, discover_inputs, get_content_extension, infer_format, select_game_inputs,
-};
+use crate::input::{Compression, Input, discover_inputs, infer_format, select_game_inputs};
 use crate::output::{OutputFile, Reporter, Stdout};
 use crate::pipeline::{Context, Job, Pipeline};
 use crate::record::{Content, Record};
@@ -88,18 +88,19 @@ pub fn run(args: &ExportArgs) -> Result<ExitStatus, CliError> {
         inputs =
             select_game_inputs(inputs, if args.every_move { "--every-move" } else { "--where" })?;
     }
-    let mut file = args
-        .output
-        .as_ref()
-        .map(|path| OutputFile::create(path, &inputs, args.force || is_table_path(path, args.to)))
-        .transpose()?;
+    let file = args.output.as_ref().map(|path| {
+        let may_overwrite =
+            args.force || is_earlier_table(path, args.to, &args.select_columns(&inputs));
+        OutputFile::create(path, &inputs, may_overwrite)
+    });
+    let mut file = file.transpose()?;
     let mut reporter = Reporter::new(&inputs);
     let result = match &mut file {
         Some(file) => export_inputs(args, selection, &inputs, file, &mut reporter),
         None => export_inputs(args, selection, &inputs, &mut Stdout::new(), &mut reporter),
     };
     match file {
-        Some(file) => file.commit_if_complete(result, reporter.status())?,
+        Some(file) => file.commit_if_complete(result, reporter.coverage(args.partial))?,
         None => result?,
     }
     let summary = match reporter.error_record_count() {
@@ -108,15 +109,6 @@ pub fn run(args: &ExportArgs) -> Result<ExitStatus, CliError> {
         count => Some(format!("{count} left out")),
     };
     reporter.finish(summary.as_slice())
-}
-
-/// Returns whether `path` is an existing table in `format`, which can be exported again, and which
-/// no glob for the inputs matches. A symbolic link is resolved, because its target would be replaced.
-fn is_table_path(path: &Path, format: ExportFormat) -> bool {
-    use ExportFormat::{Csv, Jsonl, Parquet};
-    let Ok(path) = path.canonicalize() else { return false };
-    let extension = get_content_extension(&path);
-    matches!((format, &*extension), (Csv, "csv") | (Jsonl, "jsonl") | (Parquet, "parquet"))
 }
 
 impl ExportArgs {
@@ -138,6 +130,16 @@ impl ExportArgs {
         {
             // `--output *.pgn` would otherwise replace the first of the files.
             Err(format!("--output {} names a PGN file, and export writes no PGN", path.display()))
+        } else if let Some(path) = &self.output
+            && self.to == Parquet
+            && Compression::from_path(path) != Compression::None
+        {
+            let (name, suggestion) = (path.display(), path.with_extension(""));
+            Err(format!(
+                "--output {name} names a compressed file, which Parquet readers cannot open; \
+                 Parquet is already compressed, so use {}",
+                suggestion.display()
+            ))
         } else {
             Ok(())
         }

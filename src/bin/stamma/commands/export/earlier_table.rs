@@ -1,0 +1,59 @@
+//! Recognition, by its content, of a table that `export` wrote.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use clap::ValueEnum;
+use parquet::file::reader::{FileReader, SerializedFileReader};
+
+use super::ExportFormat;
+use super::column::{Column, ExtraColumn};
+use crate::input::Compression;
+
+/// A table with a longer first line is not recognised.
+const MAX_LINE_BYTES: u64 = 16 << 20;
+
+/// The first columns of every CSV table, and the first keys of every JSON line.
+const CSV_PREFIX: &[&str] = &["Event", "Site", "Date", "Round", "White", "Black", "Result"];
+const JSONL_PREFIX: &[&str] = &["tags", "result"];
+
+/// Returns whether the file at `path` is a table that `export` wrote in `format`, with any options.
+/// `columns` are those of the current run.
+pub fn is_earlier_table(path: &Path, format: ExportFormat, columns: &[Column]) -> bool {
+    let inspect = || -> io::Result<bool> {
+        let file = File::open(path)?;
+        let prefix = match format {
+            ExportFormat::Parquet => {
+                let reader = SerializedFileReader::new(file)?;
+                return Ok(reader.metadata().file_metadata().schema().name() == "stamma");
+            }
+            ExportFormat::Csv => CSV_PREFIX,
+            ExportFormat::Jsonl => JSONL_PREFIX,
+            // Every chess program writes these lines alike.
+            ExportFormat::Fen | ExportFormat::Epd | ExportFormat::Uci => return Ok(false),
+        };
+        let text = Compression::from_path(path).new_decoder(file).take(MAX_LINE_BYTES);
+        let Some(line) = BufReader::new(text).lines().next().transpose()? else { return Ok(true) };
+        let names: Vec<String> = match format {
+            ExportFormat::Csv => line.split(',').map(String::from).collect(),
+            _ => serde_json::from_str::<serde_json::Map<_, _>>(&line)?.keys().cloned().collect(),
+        };
+        Ok(has_table_columns(&Vec::from_iter(names.iter().map(String::as_str)), prefix, columns))
+    };
+    // Opening a pipe would block.
+    path.is_file() && inspect().unwrap_or(false)
+}
+
+/// Returns whether `names` are `prefix`, any tags, the moves and the position, and then only
+/// optional columns. A table to which another program has appended a column does not match.
+fn has_table_columns(names: &[&str], prefix: &[&str], columns: &[Column]) -> bool {
+    let is_known = |name: &&str| {
+        let extra_columns = ExtraColumn::value_variants().iter().flat_map(|extra| extra.columns());
+        extra_columns.chain(columns).chain([&Column::Partial]).any(|column| column.name() == *name)
+    };
+    let Some(fen_index) = names.iter().rposition(|name| *name == "fen") else { return false };
+    names.starts_with(prefix)
+        && matches!(names[..fen_index], [.., "moves"] | [.., "ply", "move"])
+        && names[fen_index..].iter().all(is_known)
+}
