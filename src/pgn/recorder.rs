@@ -79,7 +79,7 @@ impl<'a> Recorder<'a> {
         } else {
             let is_preface = game.tags.is_empty()
                 && game.leading_node_count == game.nodes.len()
-                && self.source[span.start] != b'{';
+                && matches!(self.source[span.start], b';' | b'%');
             game.nodes.push(Node::Comment(relative));
             game.leading_node_count += usize::from(is_preface);
         }
