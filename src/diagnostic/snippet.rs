@@ -275,7 +275,9 @@ impl SourceCode for Snippet {
         let context = if context_lines_before > 0 { &window.text[..mark.range.start] } else { "" };
         let line = mark.location.line - 1;
         let column = (mark.location.column - 1).saturating_sub(context.chars().count());
-        let (data, span) = (window.text.as_bytes(), (window.offset, window.text.len()).into());
+        // After a final line feed, the narratable handler puts every later label on this line.
+        let data = window.text.trim_suffix('\n').as_bytes();
+        let span = (window.offset, data.len()).into();
         Ok(Box::new(match &self.name {
             Some(name) => {
                 MietteSpanContents::new_named(name.to_string(), data, span, line, column, 1)

@@ -89,6 +89,29 @@ fn narratable_handler_gives_source_location_of_snippet() {
 }
 
 #[test]
+fn narratable_handler_prints_each_label_once() {
+    let mut diagnostics = stamma::pgn::parse("[Site \"A\"]\n[Site \"B\"]\n*").diagnostics;
+    diagnostics.extend(boxes::min_repaints("4\nRYR").unwrap_err().diagnostics().to_vec());
+    for distance in [0, 5, 100, 400] {
+        diagnostics.extend(boxes::parse(&format!("RB{}Y", "R".repeat(distance))).diagnostics);
+    }
+    for diagnostic in diagnostics {
+        assert!(diagnostic.labels().len() > 1, "{diagnostic:#}");
+        for diagnostic in [diagnostic.clone(), diagnostic.with_snippet_width(12)] {
+            let mut text = String::new();
+            NarratableReportHandler::new().render_report(&mut text, &diagnostic).unwrap();
+            assert_eq!(text.matches("    label ").count(), diagnostic.labels().len(), "{text}");
+            for label in diagnostic.labels() {
+                let prefix = format!("    label at line {},", label.location.line);
+                let is_label =
+                    |line: &str| line.starts_with(&prefix) && line.ends_with(&label.text);
+                assert!(text.lines().any(is_label), "{text}");
+            }
+        }
+    }
+}
+
+#[test]
 fn cropped_snippet_fits_width_and_keeps_labels() {
     let handler = GraphicalReportHandler::new_themed(GraphicalTheme::none());
     for (width, distance) in [(0, 5), (12, 3), (30, 0), (30, 25), (60, 100), (200, 150)] {
