@@ -3,7 +3,8 @@
 //! A literal is parsed at compile time and encoded as integers, which a `const fn` moves into
 //! place. The decoders avoid function calls, which dominate the cost of constant evaluation.
 
-use std::borrow::Cow;
+// A `no_std` crate cannot name `::std`.
+pub use std::borrow::Cow;
 
 use crate::chess::{Bitboard, Board, Color, File, Line, Move, Position, Square};
 use crate::robot::{Script, Step};
@@ -132,6 +133,15 @@ pub const fn decode_test_positions<const N: usize>(
     records
 }
 
+/// Returns the drawing of both boards if they differ.
+pub fn format_difference(
+    left: &(impl AsRef<Board> + ?Sized),
+    right: &(impl AsRef<Board> + ?Sized),
+) -> Option<String> {
+    let (left, right) = (left.as_ref(), right.as_ref());
+    (left != right).then(|| crate::draw::difference(left, right))
+}
+
 /// Returns whether `token` consists of steps. Each token is checked alone, so that a message can
 /// quote it.
 pub const fn contains_only_steps(token: &str) -> bool {
@@ -159,7 +169,8 @@ pub const fn parse_size(token: &str) -> Option<u8> {
 /// Parses `source` as a direction and an integer of any length.
 pub const fn parse_command(source: &str) -> Option<Spanned<Command>> {
     let (letter, sign, digits) = match source.as_bytes() {
-        [letter, b'-', digits @ ..] => (*letter, -1, digits),
+        // `stringify!` puts a space after a sign that another macro has forwarded.
+        [letter, b'-', digits @ ..] => (*letter, -1, digits.trim_ascii_start()),
         [letter, b'+', digits @ ..] | [letter, digits @ ..] => (*letter, 1, digits),
         [] => return None,
     };

@@ -1,4 +1,7 @@
 //! The declarative macros. The chess literals need a parser, and live in `stamma-macros`.
+//!
+//! The names of macros and items resolve at the call site, so every path here is absolute. A local
+//! variable would collide with a caller's `static` or `const` of the same name, so it has a prefix.
 
 /// A [`Rotation`](crate::rotation::Rotation) as a constant: a size, then commands. A bad size,
 /// letter or number stops the build.
@@ -13,21 +16,26 @@
 macro_rules! rotation {
     ($size:literal $(, $direction:ident $($quarters:literal)?)+ $(,)?) => {{
         const ROTATION: $crate::rotation::Rotation = $crate::__private::build_rotation(
-            $crate::__private::parse_size(stringify!($size))
-                .expect(concat!("`", stringify!($size), "` is not a board size; a size is from 2 to 26")),
+            $crate::__private::parse_size(::core::stringify!($size))
+                .expect(::core::concat!(
+                    "`", ::core::stringify!($size), "` is not a board size; a size is from 2 to 26",
+                )),
             &[$($crate::rotation!(@parse_turn $direction $($quarters)?)),+],
             &[$($crate::rotation!(@parse_command $direction $($quarters)?)),+],
         );
         ROTATION
     }};
     (@$parse:ident $direction:ident $($quarters:literal)?) => {
-        $crate::__private::$parse(concat!(stringify!($direction) $(, stringify!($quarters))?)).expect(concat!(
-            "`", stringify!($direction $($quarters)?), "` is not a command; write `C` for clockwise ",
-            "or `A` for anticlockwise, then a whole number of quarter turns",
+        $crate::__private::$parse(::core::concat!(
+            ::core::stringify!($direction) $(, ::core::stringify!($quarters))?
+        ))
+        .expect(::core::concat!(
+            "`", ::core::stringify!($direction $($quarters)?), "` is not a command; write `C` for ",
+            "clockwise or `A` for anticlockwise, then a whole number of quarter turns",
         ))
     };
     ($($anything:tt)*) => {
-        compile_error!("a rotation is a size and its commands, as in `rotation!(4, A 5, C 2)`")
+        ::core::compile_error!("a rotation is a size and its commands, as in `rotation!(4, A 5, C 2)`")
     };
 }
 
@@ -43,12 +51,15 @@ macro_rules! rotation {
 macro_rules! robot {
     ($($step:tt)*) => {{
         const SCRIPT: $crate::robot::Script<'static> = {
-            $(assert!(
-                $crate::__private::contains_only_steps(stringify!($step)),
+            $(::core::assert!(
+                $crate::__private::contains_only_steps(::core::stringify!($step)),
                 "{}",
-                concat!("`", stringify!($step), "` is not a step; the steps are `E`, `W`, `N`, `S` and `?`"),
+                ::core::concat!(
+                    "`", ::core::stringify!($step),
+                    "` is not a step; the steps are `E`, `W`, `N`, `S` and `?`",
+                ),
             );)*
-            $crate::__private::build_script(concat!($(stringify!($step)),*))
+            $crate::__private::build_script(::core::concat!($(::core::stringify!($step)),*))
         };
         SCRIPT
     }};
@@ -69,17 +80,13 @@ macro_rules! assert_board_eq {
         $crate::assert_board_eq!($left, $right, "assertion `left == right` failed")
     };
     ($left:expr, $right:expr, $($message:tt)+) => {
-        match (&$left, &$right) {
-            (left, right) => {
-                let left = ::core::convert::AsRef::<$crate::Board>::as_ref(left);
-                let right = ::core::convert::AsRef::<$crate::Board>::as_ref(right);
-                if left != right {
-                    panic!("{}: {}", format_args!($($message)+), $crate::draw::difference(left, right));
-                }
-            }
+        if let ::core::option::Option::Some(__stamma_difference) =
+            $crate::__private::format_difference(&$left, &$right)
+        {
+            ::core::panic!("{}: {}", ::core::format_args!($($message)+), __stamma_difference);
         }
     };
     ($($anything:tt)*) => {
-        compile_error!("this compares two boards, as in `assert_board_eq!(left, right)`")
+        ::core::compile_error!("this compares two boards, as in `assert_board_eq!(left, right)`")
     };
 }

@@ -26,10 +26,10 @@ pub fn into_result<T>(value: T, errors: Vec<CompileError>) -> Result<T> {
 }
 
 impl ToTokens for CompileError {
-    /// Stable Rust cannot join spans, but it underlines a macro call from its name to its end.
+    /// Stable Rust cannot join spans, but it underlines a macro call from its path to its end.
     fn to_tokens(&self, tokens: &mut TokenStream) {
         let message = &self.message;
-        tokens.extend(quote_spanned!(self.first_token.into()=> compile_error!));
+        tokens.extend(quote_spanned!(self.first_token.into()=> ::core::compile_error!));
         tokens.extend(quote_spanned!(self.last_token.into()=> { #message }));
     }
 }

@@ -247,15 +247,15 @@ fn expand_file<T>(
     // `include_bytes!` is the stable way to make the build depend on a file.
     let existing_file = file.as_ref().ok().filter(|file| file.path.is_file());
     let path = existing_file.map(|file| file.path.to_string_lossy().into_owned()).into_iter();
-    let dependency = quote!(#(const _: &[u8] = ::core::include_bytes!(#path);)*);
+    let dependency = quote!(#(const _: &[::core::primitive::u8] = ::core::include_bytes!(#path);)*);
     expand_result(file.and_then(|file| parse(&file)), |values| {
         let value = expand(values);
         // The lint guards against infinite loops, and would reject a file of a few thousand games.
+        // No span protects a local variable from a `static` of the same name, so there is none.
         quote! {
             #dependency
             #[allow(long_running_const_eval)]
-            let values = const { #value };
-            values
+            const { #value }
         }
     })
 }

@@ -162,12 +162,12 @@ fn expand_variant(path: TokenStream, variant: &dyn std::fmt::Debug) -> TokenStre
 }
 
 fn expand_string(string: &str) -> TokenStream {
-    quote!(::std::borrow::Cow::Borrowed(#string))
+    quote!(::stamma::__private::Cow::Borrowed(#string))
 }
 
 fn expand_list<T>(items: &[Spanned<T>], expand: fn(&T) -> TokenStream) -> TokenStream {
     let items = items.iter().map(|item| expand_spanned(item, expand));
-    quote!(::std::borrow::Cow::Borrowed(const { &[#(#items),*] }))
+    quote!(::stamma::__private::Cow::Borrowed(const { &[#(#items),*] }))
 }
 
 fn expand_spanned<T>(spanned: &Spanned<T>, expand: fn(&T) -> TokenStream) -> TokenStream {

@@ -17,6 +17,7 @@ mod errors;
 mod evaluators;
 mod explanations;
 mod fen;
+mod hygiene;
 mod limits;
 mod literals;
 mod pgn_reading;
