@@ -5,6 +5,9 @@
 //! Text that matches but is not legal chess gives `Err::Failure`, so `opt` and `many0` cannot hide
 //! it.
 //!
+//! The parsers treat their input as complete, in either of nom's modes, and never return
+//! `Err::Incomplete`. To parse a stream, pass them a whole line or record.
+//!
 //! ```
 //! use stamma::{Square, combinator, nom::{self, Parser}};
 //!
@@ -148,7 +151,8 @@ impl<'a> Collector<'a> {
 }
 
 /// Runs `parser`. If it returns `Err::Error` or `Err::Failure`, runs `skip` on the same input,
-/// reports the error to `collector`, and returns `None`.
+/// reports the error to `collector`, and returns `None`. Both run in nom's complete mode, because a
+/// collector has the whole source.
 ///
 /// # Errors
 /// Returns the error of `parser`, unreported, if `skip` fails too. So a `skip` that requires at

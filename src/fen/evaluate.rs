@@ -67,7 +67,8 @@ impl FromStr for Position {
 }
 
 /// Parses a FEN of one to six fields, and stops before any text that is not its next field.
-/// Missing fields default to `w - - 0 1`, or to `b` if Black is in check.
+/// The numbers of `24. Kd2` and `1-0` are not fields. Missing fields default to `w - - 0 1`, or to
+/// `b` if Black is in check.
 ///
 /// # Errors
 /// Returns `Err::Error` if the placement or a field is invalid. Returns `Err::Failure` if the

@@ -38,7 +38,9 @@ impl InvalidMove {
             .or_else(|| Self::detect_homoglyph(token, language))
             .or_else(|| Self::detect_embedded_whitespace(token, language))
             .or_else(|| {
-                detect_result(token).or_else(|| detect_off_board_square(token)).map(Self::from)
+                detect_result(token)
+                    .or_else(|| detect_off_board_square(token, language))
+                    .map(Self::from)
             })
             .unwrap_or_else(|| Self {
                 problem: Problem::Unreadable(Quote::new(token)),
@@ -251,11 +253,12 @@ fn detect_result(token: &[u8]) -> Option<Problem> {
 }
 
 /// Detects a token that would be a move if its target were on the board.
-fn detect_off_board_square(token: &[u8]) -> Option<Problem> {
+fn detect_off_board_square(token: &[u8], language: Language) -> Option<Problem> {
     let rank_end = token.iter().rposition(u8::is_ascii_digit)? + 1;
     let file_index = token[..rank_end].iter().rposition(|byte| !byte.is_ascii_digit())?;
     let rank = str::from_utf8(&token[file_index + 1..rank_end]).ok()?;
-    parse_san(&[&token[..file_index], b"e4", &token[rank_end..]].concat(), Language::English)?;
+    let on_board = [&token[..file_index], b"e4", &token[rank_end..]].concat();
+    parse_san(&on_board, language).or_else(|| parse_san(&on_board, Language::English))?;
     let place = match (token[file_index], rank.parse()) {
         (file @ (b'i'..=b'w' | b'y' | b'z'), _) => format!("{}-file", char::from(file)),
         (b'a'..=b'h', Ok(0u8 | 9..) | Err(_)) => format!("rank {rank}"),

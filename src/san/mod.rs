@@ -19,6 +19,7 @@ mod grammar;
 mod markers;
 mod move_syntax;
 mod outcome;
+mod prefix;
 mod problem;
 mod resolve;
 mod single_move;
@@ -31,9 +32,10 @@ pub(crate) use fast_path::{PrefixTable, parse_exact_move};
 pub(crate) use glyph::glyph_fast;
 pub(crate) use grammar::{marker, move_token};
 pub(crate) use move_syntax::MoveSyntax;
+pub(crate) use prefix::move_prefix;
 pub use problem::Problem;
 pub(crate) use single_move::{find_invalid_token_end, parse_single_move};
-pub(crate) use syntax_check::{move_prefix, resolve_without_position};
+pub(crate) use syntax_check::resolve_without_position;
 
 /// The parsers that `combinator` exports.
 pub(crate) mod parsers {

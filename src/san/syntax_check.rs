@@ -6,23 +6,23 @@ use nom::{IResult, Parser};
 
 use super::ast::San;
 use super::diagnose::InvalidMove;
-use super::fast_path::{PrefixTable, parse_exact_move};
-use super::grammar::move_syntax;
+use super::fast_path::parse_exact_move;
 use super::move_syntax::MoveSyntax;
+use super::prefix::move_prefix;
 use super::problem::Problem;
-use super::single_move::{find_invalid_token_end, parse_single_move};
+use super::single_move::parse_single_move;
 use crate::diagnostic::{DiagnosticSink, Error, Quote, Severity};
 use crate::language::Language;
 use crate::options::Options;
-use crate::syntax::primitives::{Text, parse_bytes};
-use crate::syntax::{ByteResult, Expectation, GrammarError, fail_with};
-use crate::text::{Span, Spanned};
+use crate::syntax::primitives::Text;
+use crate::syntax::{GrammarError, fail_with};
+use crate::text::Spanned;
 
 /// Parses one move in any accepted spelling, without a position.
 ///
 /// # Errors
 /// Returns `Err::Error` if the input does not start with a move, and `Err::Failure` for a move that
-/// no board allows, such as `axc3`.
+/// no board allows, such as `axc3` or `e9`.
 ///
 /// ```
 /// use stamma::combinator::{parse_complete, san};
@@ -64,37 +64,6 @@ pub fn san_with<I: Text, E: GrammarError<I>>(
             Some(san) if sink.len() == 0 => Ok((rest, san)),
             _ => Err(fail_with(input, sink)),
         }
-    }
-}
-
-/// Parses the move at the start of `input`. Its span counts from there.
-#[inline]
-pub fn move_prefix<I: Text, E: GrammarError<I>>(
-    input: I,
-    language: Language,
-) -> IResult<I, Spanned<MoveSyntax>, E> {
-    const MOVE: &Expectation = &Expectation::new("a move");
-    const ENGLISH_MOVE: &Expectation =
-        &Expectation::with_diagnosis("a move", |source, start, sink| {
-            let span = Span::new(start, find_invalid_token_end(source, start, Language::English));
-            let invalid = InvalidMove::diagnose(&source[span.range()], Language::English);
-            if !invalid.is_prose() {
-                invalid.report(span, Language::English, sink);
-            }
-        });
-    let expectation = if language == Language::English { ENGLISH_MOVE } else { MOVE };
-    let input_length = input.input_len();
-    let (rest, syntax) = parse_bytes(expectation, |input| any_move(input, language), input)?;
-    let span = Span::new(0, input_length - rest.input_len());
-    Ok((rest, span.with_value(syntax)))
-}
-
-/// Parses a move with the table of standard SAN, or else with the grammar.
-#[inline]
-fn any_move(input: &[u8], language: Language) -> ByteResult<'_, MoveSyntax> {
-    match PrefixTable::for_language(language).parse_padded(input) {
-        Some((length, syntax)) => Ok((&input[length..], syntax)),
-        None => move_syntax(input, language),
     }
 }
 

@@ -4,11 +4,11 @@
 //! nothing unless the parser has diagnostics to pass on.
 
 use std::any::Any;
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Ordering;
 use std::fmt::{self, Display};
 
 use nom::error::{ContextError, ErrorKind, FromExternalError};
-use nom::{Err, IResult, Parser};
+use nom::{AsBytes, Err, IResult, Parser};
 
 use super::problem::Problem;
 use crate::diagnostic::{DiagnosticSink, Error, Quote, format_list};
@@ -56,7 +56,8 @@ impl Expectation {
 /// The reason why a stamma parser rejected its input.
 ///
 /// A parser passes it to the `FromExternalError` implementation of its error type, which may keep
-/// it or drop it. It displays as the message of the diagnostic.
+/// it or drop it. It displays as the message of the diagnostic, or as what the parser expected if
+/// that message needs the source, which [`ParseError::into_error`] takes.
 ///
 /// ```
 /// use stamma::combinator::{ParseError, square};
@@ -76,6 +77,8 @@ enum Reason {
     /// The label of a `nom::error::context`.
     Context(&'static str),
     Expectation(&'static Expectation),
+    /// The diagnosis of an expectation whose description a context has replaced.
+    Diagnosis(Diagnose),
     /// The reasons of alternatives that each expected something at the same offset.
     AnyOf(Vec<Reason>),
     /// The message of an error from `map_res`.
@@ -106,6 +109,7 @@ impl Rejection {
             Reason::Character(_)
             | Reason::Context(_)
             | Reason::Expectation(_)
+            | Reason::Diagnosis(_)
             | Reason::AnyOf(_) => Specificity::Expected,
             Reason::External(_) | Reason::Relative(_) | Reason::Absolute(_) => {
                 Specificity::Diagnosed
@@ -121,6 +125,25 @@ impl Rejection {
         }
     }
 
+    /// Returns the functions that may report a more specific diagnostic than what was expected.
+    fn diagnoses(&self) -> impl Iterator<Item = Diagnose> {
+        self.reasons().iter().filter_map(|reason| match reason {
+            Reason::Expectation(expectation) => expectation.diagnose,
+            Reason::Diagnosis(diagnose) => Some(*diagnose),
+            _ => None,
+        })
+    }
+
+    /// Returns a rejection that expects `description`, and has the diagnoses of this one.
+    fn with_description(&self, description: &'static str) -> Self {
+        let mut reasons: Vec<Reason> = self.diagnoses().map(Reason::Diagnosis).collect();
+        if reasons.is_empty() {
+            return Self(Reason::Context(description));
+        }
+        reasons.push(Reason::Context(description));
+        Self(Reason::AnyOf(reasons))
+    }
+
     fn describe_expected(&self) -> Option<String> {
         let mut descriptions = Vec::new();
         for reason in self.reasons() {
@@ -128,6 +151,7 @@ impl Rejection {
                 Reason::Character(character) => format!("`{}`", character.escape_debug()),
                 Reason::Context(description) => description.into(),
                 Reason::Expectation(expectation) => expectation.description.into(),
+                Reason::Diagnosis(_) => continue,
                 _ => return None,
             };
             if !descriptions.contains(&description) {
@@ -142,10 +166,8 @@ impl Rejection {
         let token = find_token(source, offset);
         let expected = self.describe_expected();
         let initial_count = sink.len();
-        for reason in self.reasons() {
-            if let Reason::Expectation(Expectation { diagnose: Some(diagnose), .. }) = reason
-                && sink.len() == initial_count
-            {
+        for diagnose in self.diagnoses() {
+            if sink.len() == initial_count {
                 diagnose(source, offset, sink);
             }
         }
@@ -193,7 +215,8 @@ impl std::error::Error for Rejection {}
 /// A nom error that keeps its location and its reason, and converts to a full diagnostic.
 ///
 /// Of several alternatives it keeps those that parsed furthest. `nom::error::context` names what
-/// is expected, and an error from `map_res` keeps its message.
+/// is expected, unless there is a more specific diagnostic. An error from `map_res` keeps its
+/// message.
 ///
 /// ```
 /// use stamma::combinator::{ParseError, square};
@@ -222,7 +245,7 @@ impl<I> ParseError<I> {
     }
 }
 
-impl<I: nom::Offset + nom::AsBytes> ParseError<I> {
+impl<I: nom::Offset + AsBytes> ParseError<I> {
     /// Converts this error to diagnostics that are located in `source`, the whole input.
     ///
     /// # Panics
@@ -242,7 +265,16 @@ impl<I: nom::Offset + nom::AsBytes> ParseError<I> {
     }
 }
 
-impl<I: nom::Input> nom::error::ParseError<I> for ParseError<I> {
+/// Returns a value that orders the subslices of one source by their start.
+///
+/// The remaining length does not, because `map_parser` shortens the input of its inner parser.
+/// `nom::Offset` cannot either, because it overflows unless the order is already known.
+#[inline]
+fn start_address(input: &impl AsBytes) -> usize {
+    input.as_bytes().as_ptr().addr()
+}
+
+impl<I: AsBytes> nom::error::ParseError<I> for ParseError<I> {
     #[inline]
     fn from_error_kind(input: I, _: ErrorKind) -> Self {
         Self { input, rejection: Rejection(Reason::Unexpected) }
@@ -260,11 +292,15 @@ impl<I: nom::Input> nom::error::ParseError<I> for ParseError<I> {
 
     #[inline]
     fn or(self, other: Self) -> Self {
-        let rank = |error: &Self| (Reverse(error.input.input_len()), error.rejection.specificity());
+        let rank = |error: &Self| (start_address(&error.input), error.rejection.specificity());
         match rank(&self).cmp(&rank(&other)) {
             Ordering::Equal if self.rejection.specificity() == Specificity::Expected => {
                 let reasons = [self.rejection.reasons(), other.rejection.reasons()].concat();
-                Self { rejection: Rejection(Reason::AnyOf(reasons)), ..self }
+                // The inputs may end at different offsets, and a diagnosis needs its own.
+                let uses_other_input = self.rejection.diagnoses().next().is_none()
+                    && other.rejection.diagnoses().next().is_some();
+                let input = if uses_other_input { other.input } else { self.input };
+                Self { input, rejection: Rejection(Reason::AnyOf(reasons)) }
             }
             Ordering::Less => other,
             _ => self,
@@ -273,12 +309,12 @@ impl<I: nom::Input> nom::error::ParseError<I> for ParseError<I> {
 }
 
 /// A context names what is expected if its parser fails before it consumes anything.
-impl<I: nom::Input> ContextError<I> for ParseError<I> {
+impl<I: AsBytes> ContextError<I> for ParseError<I> {
     fn add_context(input: I, description: &'static str, other: Self) -> Self {
-        if input.input_len() == other.input.input_len()
+        if start_address(&input) == start_address(&other.input)
             && other.rejection.specificity() < Specificity::Diagnosed
         {
-            Self { input, rejection: Rejection(Reason::Context(description)) }
+            Self { rejection: other.rejection.with_description(description), ..other }
         } else {
             other
         }

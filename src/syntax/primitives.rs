@@ -266,7 +266,8 @@ pub fn square<I: Text, E: GrammarError<I>>(input: I) -> IResult<I, Square, E> {
     expect(SQUARE, (file, rank)).map(|(file, rank)| Square::new(file, rank)).parse(input)
 }
 
-/// Runs `parser`, and returns its output with the span that it consumed.
+/// Runs `parser` in the caller's mode, complete or streaming, and returns its output with the span
+/// that it consumed.
 ///
 /// # Errors
 /// Returns the error of `parser`.
@@ -280,14 +281,28 @@ pub fn square<I: Text, E: GrammarError<I>>(input: I) -> IResult<I, Square, E> {
 /// # Ok::<(), stamma::Error>(())
 /// ```
 pub fn spanned<T: AsBytes, X, O, E: ParseError<LocatedSpan<T, X>>>(
-    mut parser: impl Parser<LocatedSpan<T, X>, Output = O, Error = E>,
+    parser: impl Parser<LocatedSpan<T, X>, Output = O, Error = E>,
 ) -> impl Parser<LocatedSpan<T, X>, Output = Spanned<O>, Error = E> {
-    Primitive(move |input: LocatedSpan<T, X>| {
+    WithSpan(parser)
+}
+
+/// The parser of [`spanned`]. A closure could not forward the mode `OM` to the inner parser.
+struct WithSpan<P>(P);
+
+impl<T: AsBytes, X, P: Parser<LocatedSpan<T, X>>> Parser<LocatedSpan<T, X>> for WithSpan<P> {
+    type Output = Spanned<P::Output>;
+    type Error = P::Error;
+
+    #[inline]
+    fn process<OM: OutputMode>(
+        &mut self,
+        input: LocatedSpan<T, X>,
+    ) -> PResult<OM, LocatedSpan<T, X>, Self::Output, Self::Error> {
         let start = input.location_offset();
-        let (rest, value) = parser.parse(input)?;
+        let (rest, output) = self.0.process::<OM>(input)?;
         let span = Span::new(start, rest.location_offset());
-        Ok((rest, Spanned { value, span }))
-    })
+        Ok((rest, OM::Output::map(output, |value| Spanned { value, span })))
+    }
 }
 
 #[cfg(test)]

@@ -6,14 +6,14 @@ use stamma::combinator::{
 };
 use stamma::diagnostic::Code;
 use stamma::nom::branch::alt;
-use stamma::nom::bytes::complete::{is_not, tag};
+use stamma::nom::bytes::complete::{is_not, tag, take};
 use stamma::nom::character::complete::{digit1, space1};
-use stamma::nom::combinator::{opt, value};
+use stamma::nom::combinator::{cut, map_parser, opt, recognize, value};
 use stamma::nom::error::{ErrorKind, FromExternalError, context};
-use stamma::nom::multi::separated_list1;
+use stamma::nom::multi::{many0, separated_list1};
 use stamma::nom::sequence::preceded;
 use stamma::nom::{self, Err, IResult, Parser};
-use stamma::{Position, Span, Square, explain, fen};
+use stamma::{Language, Options, Position, Span, Square, explain, fen};
 
 const KINGS: &str = "4k3/8/8/8/8/8/8/4K3";
 
@@ -53,6 +53,7 @@ fn run_parser<I: Text, E: GrammarError<I>>(index: usize, input: I) -> Option<usi
         12 => value((), combinator::rotation_command).parse(input),
         _ => value((), combinator::robot_step).parse(input),
     };
+    assert!(!matches!(result, Err(Err::Incomplete(_))), "{}", SAMPLES[index]);
     result.ok().map(|(rest, ())| rest.input_len())
 }
 
@@ -112,6 +113,129 @@ fn position_stops_after_its_last_field() {
             assert_eq!(combinator::position::<_, ()>(&source[..]), Ok((rest, expected)));
         }
     }
+}
+
+#[test]
+fn position_leaves_move_numbers_and_results() {
+    let moves = [" 24. Kd2", " 24.Kd2", " 24... Kd7", " 24. ... Kd7", " 24… ♚d7", " 24.\nO-O"];
+    let results = [" 1-0", " 1–0", " 1/2-1/2"];
+    let after_four_fields = [" 24.", " 24. {comment}", " 1:0", " 0 - 1", " 0.5-0.5"];
+    let after_last_field = [".", ". White wins", "...", ": e4", ":0", &format!(".\n{KINGS}")];
+    let mut cases = Vec::new();
+    for fields in ["", " w", " w -", " w - -", " w - - 3", " w - - 3 9"] {
+        cases.extend(moves.iter().chain(&results).map(|rest| (fields, *rest)));
+    }
+    cases.extend(after_four_fields.map(|rest| (" w - -", rest)));
+    cases.extend(after_last_field.map(|rest| (" w - - 3 9", rest)));
+    cases.push((" w -", " Kd2 24. Kd7"));
+    for (fields, rest) in cases {
+        let source = format!("{KINGS}{fields}{rest}");
+        let expected = format!("{KINGS}{fields}");
+        let (actual_rest, position) = combinator::position::<_, ()>(&source[..]).expect(&source);
+        let expected = expected.parse::<Position>().unwrap().to_string();
+        assert_eq!((actual_rest, position.to_string()), (rest, expected), "{source}");
+    }
+}
+
+#[test]
+fn move_number_rejects_every_result() {
+    for source in ["1-0", "0–1", "1:0", "1 - 0", "1/2-1/2", "0.5-0.5"] {
+        assert_eq!(combinator::move_number::<_, ()>(source), Err(Err::Error(())), "{source}");
+    }
+}
+
+#[test]
+fn truncated_text_is_never_incomplete() {
+    for (index, sample) in SAMPLES.into_iter().enumerate() {
+        for length in 0..sample.len() {
+            let rest_length = run_parser::<_, ()>(index, &sample.as_bytes()[..length]);
+            assert!(rest_length.is_none_or(|rest_length| rest_length < length), "{sample}");
+        }
+    }
+}
+
+#[test]
+fn spanned_forwards_mode_of_caller() {
+    let digits = || spanned(nom::character::digit1());
+    assert_eq!(parse_complete(digits(), "12").unwrap().span, Span::new(0, 2));
+    assert_eq!(*parse_complete(recognize(digits()), "12").unwrap(), "12");
+    assert!(matches!(digits().parse(Input::new("12")), Err(Err::Incomplete(_))));
+
+    let collector = Collector::new("12");
+    let output = collector.parse(recover(&collector, digits(), is_not(" "))).flatten();
+    assert_eq!(output.unwrap().span, Span::new(0, 2));
+}
+
+#[test]
+fn context_keeps_diagnosis() {
+    fn check<'a>(parser: fn(Input<'a>) -> ParseResult<'a, ()>, [invalid, unrelated]: [&'a str; 2]) {
+        let expected = parse_complete(parser, invalid).unwrap_err().to_string();
+        assert!(!expected.contains("expected"), "{expected}");
+        let nested = || {
+            let alternatives = alt((combinator::square.map(drop), context("inner", parser)));
+            context("an operand", cut(alternatives))
+        };
+        assert_eq!(parse_complete(nested(), invalid).unwrap_err().to_string(), expected);
+        let message = parse_complete(nested(), unrelated).unwrap_err().to_string();
+        assert!(message.starts_with("1:1: expected an operand, found"), "{message}");
+    }
+    check(|input| value((), combinator::board).parse(input), ["8/8/8/4P4/8/8/8/8", "x"]);
+    check(|input| value((), combinator::position).parse(input), ["8/8/8/4P4/8/8/8/8 w", "x"]);
+    check(|input| value((), combinator::fen_row).parse(input), ["4P4", "!"]);
+    check(|input| value((), combinator::san).parse(input), ["Sf3", "resign"]);
+    check(|input| value((), combinator::rotation_command).parse(input), ["left 1", ""]);
+}
+
+#[test]
+fn malformed_move_is_not_hidden() {
+    let german = Options::new().language(Language::German);
+    for (source, options, expected) in [
+        ("e9", Options::new(), "there is no rank 9"),
+        ("e2e9", Options::new(), "there is no rank 9"),
+        ("Nxf10+ e5", Options::new(), "there is no rank 10"),
+        ("♘f0", Options::new(), "there is no rank 0"),
+        ("i4\"", Options::new(), "there is no i-file"),
+        ("Sf9.", german, "there is no rank 9"),
+        ("\u{435}4", Options::new(), "Cyrillic"),
+    ] {
+        let legal_move = || combinator::legal_move_with(Position::START, options);
+        for error in [
+            parse_complete(opt(legal_move()), source).unwrap_err(),
+            parse_complete(many0(legal_move()), source).unwrap_err(),
+            parse_complete(opt(combinator::san_with(options)), source).unwrap_err(),
+        ] {
+            assert!(error.to_string().contains(expected), "{error}");
+        }
+    }
+}
+
+#[test]
+fn move_parsers_backtrack_on_text_of_other_branches() {
+    let fen = "k7/8/8/8/8/8/8/K7";
+    for source in ["resign", "1-0", "12.", "??", "N@f3", "Sf3", "P-K4", "A5", "v2_name", fen] {
+        let legal_move = combinator::legal_move::<_, ()>(Position::START);
+        assert_eq!(opt(legal_move).parse(source), Ok((source, None)));
+        assert_eq!(opt(combinator::san::<_, ()>).parse(source), Ok((source, None)));
+    }
+}
+
+#[test]
+fn errors_under_map_parser_are_ranked_by_offset() {
+    let square = combinator::square;
+    let prefix = || map_parser(take(1usize), combinator::piece).map(drop);
+    let squares = || (square, square).map(drop);
+    let expected = "1:3: expected a square, found `e9`";
+    for error in [
+        parse_complete(alt((prefix(), squares())), "e2e9").unwrap_err(),
+        parse_complete(alt((squares(), prefix())), "e2e9").unwrap_err(),
+    ] {
+        assert_eq!(error.to_string(), expected);
+    }
+    let error = parse_complete(context("an operand", prefix()), "x, y").unwrap_err();
+    assert_eq!(error.to_string(), "1:1: expected an operand, found `x`");
+    let parser = alt((prefix(), combinator::board.map(drop)));
+    let error = parse_complete(parser, "8/8/8/4P4/8/8/8/8").unwrap_err();
+    assert_eq!(error.to_string(), "1:7: rank 5 has 9 squares; a rank has 8");
 }
 
 #[test]

@@ -7,15 +7,18 @@
 //! continues and every invalid field is reported.
 
 use nom::Parser;
-use nom::combinator::{not, opt, recognize};
+use nom::branch::alt;
+use nom::combinator::{not, opt, recognize, verify};
+use nom::sequence::terminated;
 
 use super::fields::{castling, en_passant, side};
-use super::placement::{board, placement_token};
+use super::placement::{board, has_row_separator, placement_token};
 use crate::chess::Board;
 use crate::fen::ast::{Field, Record};
 use crate::syntax::ByteResult;
 use crate::syntax::primitives::{
-    literal, satisfy_char, saturating_u64, take_chars_while0, take_chars_while1,
+    dash, literal, multispace0, satisfy_char, saturating_u64, space0, take_chars_while0,
+    take_chars_while1,
 };
 use crate::text::{is_horizontal_whitespace, is_whitespace};
 
@@ -29,7 +32,8 @@ pub enum Dialect {
     Fen,
     /// Operations may follow, so the clocks are present only if they are numbers.
     Epd,
-    /// Any text may follow, so an invalid token is a field only if the next field is valid.
+    /// Any text may follow, so an invalid token is a field only if the next field is valid, and a
+    /// number that starts a move or a result is not a clock.
     Embedded,
 }
 
@@ -93,10 +97,11 @@ impl Dialect {
     }
 
     /// Parses a separator and a clock, which only a complete FEN may have invalid.
-    fn next_clock(self, input: &[u8]) -> FieldResult<'_, u64> {
+    fn next_clock<'a>(self, embedded_rule: Rule<'a, u64>, input: &'a [u8]) -> FieldResult<'a, u64> {
         match self {
             Self::Fen => self.next_field(saturating_u64, saturating_u64, input),
-            Self::Epd | Self::Embedded => self.next_valid_field(saturating_u64, input),
+            Self::Epd => self.next_valid_field(saturating_u64, input),
+            Self::Embedded => self.next_valid_field(embedded_rule, input),
         }
     }
 
@@ -108,6 +113,37 @@ impl Dialect {
             Ok((rest, Field { text, value: None }))
         })
     }
+}
+
+/// Parses a halfmove clock, but not the start of `24. Kd2`, `24… Kd7` or `1:0`.
+fn embedded_halfmove_clock(input: &[u8]) -> ByteResult<'_, u64> {
+    let separator = || (space0, alt((dash.map(drop), literal(":"))), space0);
+    let result =
+        alt(((literal("1"), separator(), literal("0")), (literal("0"), separator(), literal("1"))));
+    not(result).parse(input)?;
+    terminated(saturating_u64, not(dots)).parse(input)
+}
+
+/// Parses the last field, but not the start of `24. Kd2` or `1–0`. Unlike the halfmove clock, this
+/// field often ends a sentence, so a dot excludes it only before a move.
+fn embedded_move_number(input: &[u8]) -> ByteResult<'_, u64> {
+    let token = take_chars_while1(|next| !is_whitespace(next));
+    let numbered_move =
+        (dots, opt((multispace0, dots)), multispace0, verify(token, resembles_move)).map(drop);
+    let score = (dash, saturating_u64).map(drop);
+    terminated(saturating_u64, not(alt((numbered_move, score)))).parse(input)
+}
+
+fn dots(input: &[u8]) -> ByteResult<'_, &[u8]> {
+    take_chars_while1(|character| matches!(character, '.' | '…')).parse(input)
+}
+
+/// Returns whether `token` has the form of a move in any language: it is castling or contains a
+/// square, and is not a FEN placement.
+fn resembles_move(token: &[u8]) -> bool {
+    let letter = || satisfy_char::<_, ()>(|letter| "Oo0".contains(letter));
+    let has_square = token.array_windows().any(|pair| matches!(pair, [b'a'..=b'h', b'1'..=b'8']));
+    (letter(), dash, letter()).parse(token).is_ok() || has_square && !has_row_separator(token)
 }
 
 /// Parses `3+3` or `+0+0`, the remaining or given checks of three-check.
@@ -134,17 +170,18 @@ fn after<'a, T, U>(
 pub(in crate::fen) fn record(dialect: Dialect, input: &[u8]) -> ByteResult<'_, Record<'_>> {
     let side_field = |input| dialect.next_field(side, castling, input);
     let castling_field = |input| dialect.next_field(castling, en_passant, input);
-    let en_passant_field = |input| dialect.next_field(en_passant, saturating_u64, input);
+    let en_passant_field = |input| dialect.next_field(en_passant, embedded_halfmove_clock, input);
     let counters = |input| dialect.next_valid_field(check_counters, input);
-    let clock = |input| dialect.next_clock(input);
+    let halfmove_clock_field = |input| dialect.next_clock(embedded_halfmove_clock, input);
+    let move_number_field = |input| dialect.next_clock(embedded_move_number, input);
 
     let (rest, placement) = dialect.placement_field(input)?;
     let (rest, turn) = opt(side_field).parse(rest)?;
     let (rest, castling) = after(&turn, castling_field, rest);
     let (rest, en_passant) = after(&castling, en_passant_field, rest);
     let (rest, remaining_checks) = after(&en_passant, counters, rest);
-    let (rest, halfmove_clock) = after(&en_passant, clock, rest);
-    let (rest, move_number) = after(&halfmove_clock, clock, rest);
+    let (rest, halfmove_clock) = after(&en_passant, halfmove_clock_field, rest);
+    let (rest, move_number) = after(&halfmove_clock, move_number_field, rest);
     let (rest, given_checks) = after(&en_passant, counters, rest);
     let check_counters = remaining_checks.or(given_checks).map(|field| field.text);
     let record = Record {

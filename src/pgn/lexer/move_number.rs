@@ -9,6 +9,7 @@ use nom::combinator::not;
 use nom::sequence::terminated;
 use nom::{IResult, Parser};
 
+use crate::san::parsers::outcome;
 use crate::syntax::primitives::{
     Text, parse_bytes, satisfy_char, saturating_u64, take_chars_while1,
 };
@@ -35,6 +36,7 @@ pub fn move_number<I: Text, E: GrammarError<I>>(input: I) -> IResult<I, u64, E> 
 
 #[inline]
 fn number_and_dots(input: &[u8]) -> ByteResult<'_, u64> {
+    not(outcome::<_, ()>).parse(input)?;
     let not_result = not(satisfy_char(|next| is_dash(next) || "/:".contains(next)));
     terminated(saturating_u64, alt((dots, not_result))).parse(input)
 }
