@@ -13,7 +13,7 @@ use crate::fen::InvalidPosition;
 use crate::options::{Detail, Options};
 use crate::text::Span;
 
-/// A test on a game that has only its tags.
+/// A test on a game that has only its tags and its result.
 pub type TagFilter<'a> = Option<&'a mut dyn FnMut(&Game) -> bool>;
 
 /// The end of a parsed game, and whether its tags passed the filter.
@@ -71,12 +71,9 @@ impl GameVisitor for GameParser<'_, '_> {
     ) -> MovetextEnd {
         let Recorder { source, game_offset, options, .. } = self.recorder;
         self.recorder.is_past_header = true;
-        if let Some(filter) = self.filter {
-            self.recorder.game.source.extend_from_slice(&source[game_offset..movetext.start]);
-            self.is_match = filter(self.recorder.game);
-            if !self.is_match {
-                return movetext.skip(sink);
-            }
+        let skipped = self.apply_filter(movetext, sink);
+        if let Some(end) = skipped.filter(|_| !self.is_match) {
+            return end;
         }
         if options.advice {
             for tag in &self.recorder.game.tags {
@@ -89,7 +86,9 @@ impl GameVisitor for GameParser<'_, '_> {
             }
         }
         if options.detail == Detail::Tags {
-            return self.skip_movetext(movetext, sink);
+            let end = skipped.unwrap_or_else(|| movetext.skip(sink));
+            self.finish_tags_only(end, sink);
+            return end;
         }
         let reserved = self.recorder.game.find_reserved_values(source, game_offset, sink);
         let end = match reserved.parse_start(source, options, sink) {
@@ -112,18 +111,40 @@ impl GameVisitor for GameParser<'_, '_> {
 }
 
 impl GameParser<'_, '_> {
+    /// Runs the filter, if there is one, on the tags and the result. Returns the end of the move
+    /// text if the filter has rejected the game or only its tags are kept.
+    #[inline]
+    fn apply_filter(
+        &mut self,
+        movetext: &Movetext<'_>,
+        sink: &mut DiagnosticSink,
+    ) -> Option<MovetextEnd> {
+        let filter = self.filter.as_mut()?;
+        let Recorder { source, game_offset, options, ref mut game, .. } = self.recorder;
+        let mut skip_sink = DiagnosticSink::default();
+        let end = movetext.skip(&mut skip_sink);
+        game.source.extend_from_slice(&source[game_offset..movetext.start]);
+        end.result.inspect(|result| game.set_result(result.value));
+        self.is_match = filter(game);
+        if self.is_match && options.detail > Detail::Tags {
+            return None;
+        }
+        if skip_sink.len() > 0 {
+            sink.append(skip_sink, 0);
+        }
+        Some(end)
+    }
+
     /// Finds the result of a game of which only the tags are kept. No tag is validated.
     #[inline]
-    fn skip_movetext(&mut self, movetext: &Movetext<'_>, sink: &mut DiagnosticSink) -> MovetextEnd {
+    fn finish_tags_only(&mut self, end: MovetextEnd, sink: &mut DiagnosticSink) {
         let Recorder { source, game_offset, options, ref mut game, .. } = self.recorder;
         game.deferred_start = Some(options);
-        let end = movetext.skip(sink);
         let find_tag = || {
             game.find_reserved_values(source, game_offset, &mut DiagnosticSink::default()).result
         };
         let tag = if end.result.is_none() { find_tag() } else { None };
         resolve_outcome(game, end.result, tag, source, sink);
-        end
     }
 
     /// Parses a game whose `FEN` tag is not a legal position. With no moves it is only a diagram,

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::ops::Deref;
 
-use super::date::Date;
 use super::material::Material;
 use super::pattern::Pattern;
 use crate::chess::{Board, Color, Move};
+use crate::pgn::Date;
 use crate::text::Spanned;
 
 /// A parsed query. Create one with `FromStr`, [`parse`](super::parse) or `stamma_macros::query!`.

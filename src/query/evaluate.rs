@@ -1,11 +1,9 @@
 //! Evaluation of a query on a game.
 
-use std::cmp::Ordering;
 use std::ops::{Range, RangeInclusive};
 
-use super::ast::{Comparison, Expression, Operator, Query, Subject, Test, Value};
-use super::date::Date;
-use super::lexer::parse_number;
+use super::ast::{Comparison, Expression, Query, Subject, Test};
+use super::comparison::get_tag_value;
 use super::material::Material;
 use crate::chess::{Board, Color};
 use crate::pgn::Game;
@@ -32,7 +30,7 @@ impl Query {
     }
 
     /// Returns whether `game` satisfies the query if its tags decide that, and `None` if its moves
-    /// do. It reads only the tags, so a reader can call it before it parses the move text.
+    /// do. It reads only the tags and the result, so a reader can call it before it parses the move text.
     ///
     /// ```
     /// let query: stamma::query::Query = "Round = 3 and checkmate".parse()?;
@@ -54,7 +52,33 @@ impl Query {
     /// # Ok::<(), stamma::Error>(())
     /// ```
     pub fn needs_moves(&self) -> bool {
-        self.expression().value.needs_moves()
+        self.expression().value.list_tests().into_iter().any(Test::needs_moves)
+    }
+
+    /// Returns the name of each tag that the query compares. A name that no game has is often a
+    /// misspelling, with which `not` matches every game.
+    ///
+    /// ```
+    /// let query: stamma::query::Query = "has ECO and not WhitElo >= 2700".parse()?;
+    /// assert_eq!(query.compared_tags(), ["WhitElo"]);
+    /// # Ok::<(), stamma::Error>(())
+    /// ```
+    pub fn compared_tags(&self) -> Vec<&str> {
+        let mut names: Vec<&str> = Vec::new();
+        for test in self.expression().value.list_tests() {
+            if let Test::Comparison(Comparison { subject, .. }) = test
+                && let Subject::Tag(name) = &subject.value
+                && !names.iter().any(|earlier| earlier.eq_ignore_ascii_case(name))
+            {
+                names.push(name);
+            }
+        }
+        names
+    }
+
+    /// Returns whether `game` has a value for a comparison on `tag_name` to read.
+    pub fn can_compare(game: &Game, tag_name: &str) -> bool {
+        tag_name.eq_ignore_ascii_case("Result") || get_tag_value(game, tag_name).is_some()
     }
 }
 
@@ -72,13 +96,13 @@ impl Expression {
         }
     }
 
-    fn needs_moves(&self) -> bool {
+    fn list_tests(&self) -> Vec<&Test> {
         match self {
             Self::Or(operands) | Self::And(operands) => {
-                operands.iter().any(|operand| operand.value.needs_moves())
+                operands.iter().flat_map(|operand| operand.value.list_tests()).collect()
             }
-            Self::Not(operand) => operand.value.needs_moves(),
-            Self::Test(test) => test.needs_moves(),
+            Self::Not(operand) => operand.value.list_tests(),
+            Self::Test(test) => vec![test],
         }
     }
 }
@@ -187,79 +211,4 @@ fn find_plies(game: &Game, start_count: u32, piece_counts: RangeInclusive<u32>) 
         }
     };
     find_first_below(piece_counts.end() + 1)..find_first_below(*piece_counts.start())
-}
-
-impl Comparison {
-    fn matches(&self, game: &Game) -> bool {
-        let matches_tag = |name| game.tag(name).is_some_and(|value| self.matches_value(&value));
-        match (&self.subject.value, &self.value.value) {
-            (Subject::Tag(name), _) => matches_tag(name),
-            (Subject::Player, _) => matches_tag("White") || matches_tag("Black"),
-            (Subject::Plies, Value::Number(expected)) => {
-                self.compare_numbers(game.ply_count() as f64, *expected)
-            }
-            (Subject::Plies, _) => false,
-        }
-    }
-
-    fn matches_value(&self, actual: &str) -> bool {
-        let operator = self.operator.value;
-        match &self.value.value {
-            _ if matches!(actual.trim_ascii(), "" | "?") => false,
-            Value::Number(expected) => parse_number(actual.trim_ascii())
-                .is_some_and(|actual| self.compare_numbers(actual, *expected)),
-            Value::Date(expected) => Date::parse(actual.trim_ascii())
-                .is_some_and(|actual| compare_dates(actual, operator, *expected)),
-            Value::String(expected) if operator == Operator::Contains => {
-                contains_ignoring_case(actual, expected)
-            }
-            Value::String(expected) => operator.accepts(actual.cmp(expected)),
-        }
-    }
-
-    fn compare_numbers(&self, actual: f64, expected: f64) -> bool {
-        actual.partial_cmp(&expected).is_some_and(|ordering| self.operator.value.accepts(ordering))
-    }
-}
-
-impl Operator {
-    fn accepts(self, ordering: Ordering) -> bool {
-        match self {
-            Self::Equal | Self::Contains => ordering.is_eq(),
-            Self::NotEqual => ordering.is_ne(),
-            Self::Less => ordering.is_lt(),
-            Self::LessOrEqual => ordering.is_le(),
-            Self::Greater => ordering.is_gt(),
-            Self::GreaterOrEqual => ordering.is_ge(),
-        }
-    }
-}
-
-/// Returns whether the comparison holds for every day that `actual` can denote.
-fn compare_dates(actual: Date, operator: Operator, expected: Date) -> bool {
-    let locate = |day| match day {
-        _ if day < expected.first => Ordering::Less,
-        _ if day > expected.last => Ordering::Greater,
-        _ => Ordering::Equal,
-    };
-    let possible = locate(actual.first)..=locate(actual.last);
-    [Ordering::Less, Ordering::Equal, Ordering::Greater]
-        .into_iter()
-        .all(|ordering| !possible.contains(&ordering) || operator.accepts(ordering))
-}
-
-fn contains_ignoring_case(haystack: &str, needle: &str) -> bool {
-    if haystack.is_ascii() && needle.is_ascii() {
-        let is_match = |window: &[u8]| window.eq_ignore_ascii_case(needle.as_bytes());
-        return needle.is_empty() || haystack.as_bytes().windows(needle.len()).any(is_match);
-    }
-    haystack.char_indices().any(|(index, _)| {
-        let mut actual = fold_case(&haystack[index..]);
-        fold_case(needle).all(|expected| actual.next() == Some(expected))
-    })
-}
-
-/// Folds case by way of upper case, so that `ß` equals `ss` and `ς` equals `σ`.
-fn fold_case(text: &str) -> impl Iterator<Item = char> {
-    text.chars().flat_map(char::to_uppercase).flat_map(char::to_lowercase)
 }

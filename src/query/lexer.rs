@@ -76,7 +76,7 @@ pub fn token(input: Input<'_>) -> ParseResult<'_, Input<'_>> {
 }
 
 /// Returns the start of `token`, for a message.
-fn quote_token(token: Input<'_>) -> String {
+pub fn quote_token(token: Input<'_>) -> String {
     Quote::new(token.as_bytes()).as_str().into()
 }
 

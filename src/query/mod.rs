@@ -16,7 +16,7 @@
 //! built from [`combinator`](crate::combinator).
 
 mod ast;
-mod date;
+mod comparison;
 mod evaluate;
 mod grammar;
 mod lexer;
@@ -26,8 +26,9 @@ mod pattern;
 mod problem;
 
 pub use ast::{Comparison, Expression, Negation, Operator, Query, Subject, Test, Value};
-pub use date::Date;
 pub use grammar::{parse, parse_with};
 pub use material::Material;
 pub use pattern::Pattern;
 pub use problem::Problem;
+
+pub use crate::pgn::Date;

@@ -15,9 +15,10 @@ use nom::sequence::{delimited, preceded};
 use nom::{Input as _, Parser};
 
 use super::ast::{Operator, Subject, Test, Value};
-use super::date::{Date, is_date_tag};
+use super::comparison::get_value_kind;
 use super::lexer::{
-    QueryError, bare_token, describe_unexpected, parse_number, require, space0, span_of, string,
+    QueryError, bare_token, describe_unexpected, parse_number, quote_token, require, space0,
+    span_of, string,
 };
 use super::problem::Problem;
 use crate::chess::{Color, Position};
@@ -26,6 +27,7 @@ use crate::combinator::{
 };
 use crate::fen;
 use crate::options::Options;
+use crate::pgn::{Date, ValueKind};
 use crate::text::{Span, Spanned, unescape};
 
 /// Parses the right operand of a comparison, as the type that `subject` and `operator` call for.
@@ -45,9 +47,11 @@ pub fn comparison_value<'a>(
         }
         (Subject::Plies, _) => Err(Problem::PliesOperand.locate(span)),
         (_, None) if !is_quoted => Err(suggest_quotes(describe_unexpected(text, EXPECTED), text)),
-        (Subject::Tag(name), _) if is_date_tag(name) && operator != Operator::Contains => {
+        (Subject::Tag(name), _)
+            if get_value_kind(name) == ValueKind::Date && operator != Operator::Contains =>
+        {
             let date = Date::parse(&text).filter(|_| !text.contains('?'));
-            date.map(Value::Date).ok_or_else(|| Problem::Date.locate(span))
+            date.map(Value::Date).ok_or_else(|| Problem::Date(quote_token(text)).locate(span))
         }
         (_, Some(number)) if operator != Operator::Contains => Ok(Value::Number(number)),
         _ => Ok(Value::String(unescape(Cow::Borrowed(&text)).into_owned().into())),

@@ -27,8 +27,8 @@ pub enum Problem {
     UnclosedParenthesis,
     #[error("`plies` is a number, and compares only with a number")]
     PliesOperand,
-    #[error("this is not a date")]
-    Date,
+    #[error("`{0}` is not a date")]
+    Date(String),
     #[error("this is not a piece, a count of empty squares or `?`")]
     PatternCharacter,
     #[error("this rank has {0} squares; a rank has 8")]
@@ -50,7 +50,7 @@ impl Problem {
             | Self::UnclosedParenthesis
             | Self::MisspelledKeyword { .. } => (Code::QuerySyntax, None),
             Self::PliesOperand => (Code::QueryValue, Some("write a test such as `plies < 40`")),
-            Self::Date => {
+            Self::Date(_) => {
                 (Code::QueryValue, Some(r#"write "2015", "2015.03" or "2015.03.21", year first"#))
             }
             Self::PatternCharacter | Self::PatternRankLength(_) | Self::PatternRankCount(_) => (

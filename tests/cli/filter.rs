@@ -49,3 +49,41 @@ fn output_is_in_input_order_on_several_threads() {
     let expected: String = (5_000..20_000).map(format_game).collect();
     assert!(run("filter -j 3", &[&"Round >= 5000"], text).stdout == expected);
 }
+
+#[test]
+fn comparisons_use_the_parser_of_each_value() {
+    for (game, query) in [
+        ("[WhiteElo \"1500?\"] *", "WhiteElo >= 1400"),
+        ("[BlackElo \"2100P\"] *", "blackelo = 2100"),
+        ("[TimeControl \"180+0\"] *", "TimeControl >= 180 and TimeControl = \"180+0\""),
+        ("[TimeControl \"40/7200:1800\"] *", "TimeControl = 7200"),
+        ("[UTCDate \"2017.08.31\"] *", "Date >= 2017 and Date ~ \"08\""),
+        ("[Date \"????.??.??\"] [UTCDate \"2017.08.31\"] *", "Date = 2017"),
+        ("[Date \"2016.12.31\"] [UTCDate \"2017.01.01\"] *", "Date = 2016"),
+        ("1. e4 1-0", "Result = \"1-0\""),
+        ("[Result \"*\"] 1. e4 1-0", "Result = \"1-0\" and plies = 1"),
+        ("[Result \"0-1\"] 1. e4 1-0", "not Result = \"0-1\""),
+        ("[Result \"½-½\"] 1. e4", "Result = \"1/2-1/2\""),
+        ("[Result \"1-0 ff\"] *", "Result = \"+/-\" and Result != \"1-0\""),
+        ("[Result \"adjourned\"] *", "Result = \"adjourned\" and Result = \"*\""),
+    ] {
+        let run = run("filter --count", &[&query], game);
+        assert_eq!((run.code, &run.stdout[..]), (0, "1\n"), "{game} {query}");
+        assert!(!run.stderr.contains("note"), "{run:?}");
+    }
+}
+
+#[test]
+fn tag_that_no_game_has_is_named() {
+    for arguments in ["filter", "filter --count", "export --to csv --where"] {
+        let run = run_query(arguments, "Round = 9 or not WhitElo >= 2700");
+        assert_eq!(run.code, 2, "{run:?}");
+        assert!(run.stderr.contains("note: no game has the tag Round"), "{run:?}");
+        assert!(run.stderr.contains("WhitElo") && run.stderr.contains("did you mean WhiteElo?"));
+
+        let run = run_query(arguments, "WhiteElo > 1000 and not Weather = \"rain\"");
+        assert_eq!((run.code, run.stderr.matches("note: ").count()), (0, 1), "{run:?}");
+    }
+    // A tag that the games have is no misspelling.
+    assert_eq!(run("filter", &[&"WhitElo = 1"], "[WhitElo \"2\"] *").code, 0);
+}

@@ -20,6 +20,7 @@ mod parquet;
 #[cfg(unix)]
 mod rewrite;
 mod show;
+mod variants;
 
 /// Runs the command on standard input.
 fn run_with_stdin(arguments: &str, stdin: impl AsRef<[u8]>) -> command::Run {

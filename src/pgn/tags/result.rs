@@ -128,6 +128,12 @@ impl Game {
         tag.filter(|tag| [Outcome::Unknown, tag.outcome()].contains(&self.outcome))
             .unwrap_or(GameResult::Standard(self.outcome))
     }
+
+    #[inline]
+    pub(in crate::pgn) fn set_result(&mut self, result: GameResult) {
+        self.outcome = result.outcome();
+        self.is_double_forfeit = result == GameResult::DoubleForfeit;
+    }
 }
 
 /// Returns whether White and Black get the point.
@@ -169,7 +175,7 @@ pub(in crate::pgn) fn resolve_outcome(
         .and_then(|span| Some(span.with_value(GameResult::parse_bytes(&source[span.range()])?)));
     let Some(Spanned { value: result, span }) = token.or(tag) else { return };
     let written = result.outcome();
-    (game.outcome, game.is_double_forfeit) = (written, result == GameResult::DoubleForfeit);
+    game.set_result(result);
     if let Some(Spanned { value: tag, span: tag_span }) = tag
         && tag.outcome() != written
         // Move text has no token for a forfeit, so `*` does not contradict one.

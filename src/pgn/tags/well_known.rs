@@ -159,15 +159,15 @@ impl WellKnownTag {
     /// Returns the tag of which `name` is probably a misspelling: the nearest within one edit, or
     /// two if both names have eight letters or more. Returns `None` if `name` is well known.
     pub fn suggest(name: &str) -> Option<Self> {
+        let name = name.to_ascii_lowercase();
         let candidates = Self::ALL.iter().filter_map(|&tag| {
             let max_distance = match name.len().min(tag.name.len()) {
                 ..3 => 0,
                 3..8 => 1,
                 _ => 2,
             };
-            let is_near =
-                |&distance: &u8| is_within_distance(name.as_bytes(), tag.name.as_bytes(), distance);
-            Some(((0..=max_distance).find(is_near)?, tag))
+            let distance = strsim::osa_distance(&name, &tag.name.to_ascii_lowercase());
+            (distance <= max_distance).then_some((distance, tag))
         });
         let (distance, tag) = candidates.min_by_key(|&(distance, _)| distance)?;
         (distance > 0).then_some(tag)
@@ -215,19 +215,4 @@ pub fn is_unknown_value(value: impl AsRef<[u8]>) -> bool {
     let value = value.as_ref();
     let has_only = |bytes: &[u8]| value.iter().all(|byte| bytes.contains(byte));
     has_only(b"?-* ") || value.contains(&b'?') && has_only(b"?-.:/ ")
-}
-
-/// Returns whether at most `distance` insertions, deletions, substitutions and transpositions turn
-/// `left` into `right`, in any letter case.
-fn is_within_distance(left: &[u8], right: &[u8], distance: u8) -> bool {
-    let prefix_length =
-        left.iter().zip(right).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
-    let (left, right) = (&left[prefix_length..], &right[prefix_length..]);
-    if left.is_empty() || right.is_empty() || distance == 0 {
-        return left.len() + right.len() <= usize::from(distance);
-    }
-    let is_transposed = matches!((left, right), ([a, b, ..], [c, d, ..])
-        if a.eq_ignore_ascii_case(d) && b.eq_ignore_ascii_case(c));
-    let mut edits = [(1, 0), (0, 1), (1, 1)].into_iter().chain(is_transposed.then_some((2, 2)));
-    edits.any(|(i, j)| is_within_distance(&left[i..], &right[j..], distance - 1))
 }

@@ -47,12 +47,15 @@ pub fn run(FilterArgs { query, count, batch: args }: &FilterArgs) -> Result<Exit
     let mut reporter = Reporter::new(inputs)
         .with_variant_handling("matched by tags and `plies`, and by no test of the board");
     let mut sink = MatchPrinter { writer: GameWriter::new(Stdout::new(), options), match_count: 0 };
-    Pipeline { inputs, args, options, job }.run(&mut sink, &mut reporter)?;
+    let pipeline = Pipeline { inputs, args, options, job };
+    pipeline.run(&mut sink, &mut reporter)?;
     if *count {
         reporter.progress().finish_and_clear();
         let result = Stdout::new().write_all(format!("{}\n", sink.match_count).as_bytes());
         result.or_else(|error| reporter.absorb_broken_pipe(error.into()))?;
     }
+    let missing_tags = pipeline.job.selection.report_missing_tags(&reporter);
+    reporter.record_status(missing_tags.map(|()| ExitStatus::Success));
     let summary = io::stderr().is_terminal().then(|| format!("{} matched", sink.match_count));
     reporter.finish(summary.as_slice())
 }

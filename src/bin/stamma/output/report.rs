@@ -159,6 +159,11 @@ impl Reporter {
         self.input_record_count
     }
 
+    /// Returns whether the run has read a game, and was not ended by a closed pipe.
+    pub fn has_read_games(&self) -> bool {
+        self.game_count > 0 && !self.is_pipe_closed
+    }
+
     pub fn begin_input(&mut self) {
         self.file_count += 1;
         self.input_record_count = 0;
