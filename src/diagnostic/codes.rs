@@ -235,8 +235,9 @@ codes! {
     PgnTag = "pgn::tag", Error, "this tag", "check" <- "[White \"Orlen, Mira]";
     /// A game has the same tag twice. Both are kept, and the last one counts.
     PgnRepeatedTag = "pgn::repeated_tag", Warning, "again here", "check" <- "[Round \"1\"] [Round \"2\"] *";
-    /// The game is a variant with other rules. Standard chess, From Position and Chess960 are read.
-    PgnVariant = "pgn::variant", Error, "this variant", "check" <- "[Variant \"Crazyhouse\"] 1. e4";
+    /// The `Variant` tag names rules other than standard chess and Chess960. The commands accept the
+    /// known variants, such as Crazyhouse, with a note.
+    PgnVariant = "pgn::variant", Error, "this variant", "check" <- "[Variant \"Standrad\"] 1. e4";
     /// The result contradicts the `Result` tag, or the mate or stalemate on the board.
     PgnResult = "pgn::result", Warning, "this result", "check" <- "1. f3 e5 2. g4 Qh4# 1-0";
     /// The `FEN` tag is not a legal position. The game has no moves, so it is kept as a diagram.

@@ -116,7 +116,9 @@ impl diagnostic::DiagnosticKind for Problem {
             Code::PgnRepeatedTag => {
                 "remove one; if a new game starts here, put a blank line before it"
             }
-            Code::PgnVariant => "only standard chess, From Position and Chess960 are read",
+            Code::PgnVariant => {
+                "the rules that are supported are Standard, From Position and Chess960"
+            }
             Code::PgnSpelling => "write `\\\"` for a quote in a value, and `\\\\` for a backslash",
             _ => return None,
         };

@@ -41,7 +41,7 @@ fn syntax_is_still_checked() {
 
 #[test]
 fn commands_that_write_games_copy_them() {
-    for arguments in ["fmt", "fmt --strip comments", "dedupe", "fix"] {
+    for arguments in ["fmt", "fmt --strip comments", "dedupe", "fix --best"] {
         let output = run_on_mixed_games(arguments, &[]).stdout;
         assert_eq!(output.matches(CRAZYHOUSE.trim_end()).count(), 2, "{arguments}: {output}");
         assert!(output.contains(ANTICHESS.trim_end()), "{arguments}: {output}");

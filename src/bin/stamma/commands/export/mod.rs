@@ -96,9 +96,12 @@ pub fn run(args: &ExportArgs) -> Result<ExitStatus, CliError> {
     let mut file = file.transpose()?;
     let mut reporter = Reporter::new(&inputs);
     let result = match &mut file {
-        Some(file) => export_inputs(args, selection, &inputs, file, &mut reporter),
-        None => export_inputs(args, selection, &inputs, &mut Stdout::new(), &mut reporter),
+        Some(file) => export_inputs(args, selection.as_ref(), &inputs, file, &mut reporter),
+        None => export_inputs(args, selection.as_ref(), &inputs, &mut Stdout::new(), &mut reporter),
     };
+    let result = result.and_then(|()| {
+        selection.map_or(Ok(()), |selection| selection.report_missing_tags(&reporter))
+    });
     match file {
         Some(file) => file.commit_if_complete(result, reporter.coverage(args.partial))?,
         None => result?,
@@ -167,7 +170,7 @@ impl ExportArgs {
 
 fn export_inputs(
     args: &ExportArgs,
-    selection: Option<Selection>,
+    selection: Option<&Selection>,
     inputs: &[Input],
     output: &mut (dyn Write + Send),
     reporter: &mut Reporter,
@@ -175,7 +178,7 @@ fn export_inputs(
     let table = Table::new(args.select_columns(inputs), args.every_move);
     // Variations are replayed too, so that a game is left out exactly if `check` finds an error.
     let detail = if table.has_annotations() { Detail::Full } else { Detail::Checked };
-    let (options, selection) = (args.batch.parse.options().detail(detail), selection.as_ref());
+    let options = args.batch.parse.options().detail(detail);
     let mut write_lines = |encoder: LineEncoder, mut output: &mut dyn Write| {
         let job = ExportJob { args, selection, table: &table, encoder };
         Pipeline { inputs, args: &args.batch, options, job }.run(&mut output, reporter)
