@@ -59,7 +59,9 @@ pub fn collect_line(movetext: &Movetext<'_>, target: Option<Span>) -> TokenLine 
                 }
                 (None, true)
             }
-            Event::Glyph(_) if text[0] == b'?' && is_detached_query(source, span) => (None, true),
+            Event::Glyph(_) if text[0] == b'?' && is_detached_question_mark(source, span) => {
+                (None, true)
+            }
             Event::Move(syntax) => (Some(syntax), false),
             Event::InvalidToken => (None, false),
             _ => return,
@@ -71,14 +73,64 @@ pub fn collect_line(movetext: &Movetext<'_>, target: Option<Span>) -> TokenLine 
         let number = pending_number.take();
         let is_black = |number: Spanned<u64>| compute_ply_index(number, source) % 2 == 1;
         let has_black_number = number.is_some_and(is_black);
-        line.tokens.push(MoveToken { span, syntax, number, has_black_number, is_optional });
+        line.tokens.push(MoveToken {
+            number,
+            has_black_number,
+            is_optional,
+            ..MoveToken::new(span, syntax)
+        });
     });
     line.tokens = split_joined_moves(&line.tokens, movetext);
+    locate_annotations(&mut line.tokens, movetext);
     line
 }
 
+/// Sets the extent of the annotations of each of `tokens`, which are in source order.
+fn locate_annotations(tokens: &mut [MoveToken], movetext: &Movetext<'_>) {
+    let source = movetext.lexer.source;
+    let mut pending_tokens = tokens.iter_mut().filter(|token| !token.is_optional).peekable();
+    let mut current: Option<&mut MoveToken> = None;
+    // The nesting depth, relative to `current`.
+    let mut depth = 0_usize;
+    movetext.scan(&mut |event, span: Span| {
+        while let Some(token) = pending_tokens.next_if(|token| token.span.start < span.end) {
+            token.annotations = MoveToken::new(token.span, None).annotations;
+            (current, depth) = (Some(token), 0);
+        }
+        let Some(token) = current.as_mut().filter(|token| token.span.end <= span.start) else {
+            return;
+        };
+        let annotations = &mut token.annotations;
+        match event {
+            Event::VariationStart { .. } => depth += 1,
+            Event::VariationEnd { .. } if depth > 0 => {
+                depth -= 1;
+                annotations.variations_end = span.end;
+            }
+            Event::Move(syntax) if depth > 0 => {
+                _ = annotations.variation_move.get_or_insert(syntax)
+            }
+            _ if depth > 0 => {}
+            Event::Marker(_) | Event::Glyph(_) | Event::Comment => {
+                // A line comment needs its line ending wherever it is moved.
+                let end = span.end
+                    + match (source[span.start], &source[span.end..]) {
+                        (b';' | b'%', [b'\r', b'\n', ..]) => 2,
+                        (b';' | b'%', [b'\r' | b'\n', ..]) => 1,
+                        _ => 0,
+                    };
+                if annotations.end == annotations.variations_end {
+                    annotations.end = end;
+                }
+                annotations.variations_end = end;
+            }
+            _ => current = None,
+        }
+    });
+}
+
 /// Returns whether the glyph at `span` is only question marks, and follows whitespace.
-fn is_detached_query(source: &[u8], span: Span) -> bool {
+fn is_detached_question_mark(source: &[u8], span: Span) -> bool {
     source[span.range()].iter().all(|&byte| byte == b'?')
         && source[..span.start].last().is_some_and(u8::is_ascii_whitespace)
 }

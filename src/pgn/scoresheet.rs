@@ -5,12 +5,12 @@ use super::line_tokens::{collect_line, detect_notation};
 use super::parser::{Event, GameVisitor, Movetext, MovetextEnd, Visitor, parse_game};
 use crate::diagnostic::DiagnosticSink;
 use crate::options::Options;
-use crate::repair::{MoveToken, Notation, Scoresheet};
+use crate::repair::{LexedLine, Scoresheet, is_iccf_move};
 use crate::text::Span;
 
 /// Collects the tokens of the main line of a game.
 #[derive(Default)]
-struct MainLineCollector(Option<(Vec<MoveToken>, Notation)>);
+struct MainLineCollector(Option<LexedLine>);
 
 impl Visitor for MainLineCollector {
     fn visit(&mut self, _: Event, _: Span, _: &mut DiagnosticSink) {}
@@ -22,9 +22,22 @@ impl GameVisitor for MainLineCollector {
         movetext: &Movetext<'_>,
         sink: &mut DiagnosticSink,
     ) -> MovetextEnd {
-        self.0 = Some((collect_line(movetext, None).tokens, detect_notation(movetext)));
+        let mut iccf_move_count = 0;
+        movetext.scan(&mut |event, span: Span| {
+            let is_token = matches!(event, Event::MoveNumber(_) | Event::InvalidToken);
+            let text = &movetext.lexer.source[span.range()];
+            iccf_move_count += usize::from(is_token && is_iccf_move(text.trim_ascii_end()));
+        });
+        let (tokens, notation) = (collect_line(movetext, None).tokens, detect_notation(movetext));
+        self.0 = Some(LexedLine { tokens, notation, iccf_move_count });
         movetext.skip(sink)
     }
+}
+
+fn lex_main_line(source: &[u8], options: Options) -> Option<LexedLine> {
+    let mut collector = MainLineCollector::default();
+    parse_game(source, 0, options.advice(false), &mut collector, &mut DiagnosticSink::default());
+    collector.0
 }
 
 impl Game {
@@ -42,15 +55,18 @@ impl Game {
     /// assert_eq!(sheet.reconstruct()[0].moves()[2].to_string(), "g1f3");
     /// ```
     pub fn scoresheet(&self, options: Options) -> Option<Scoresheet> {
-        let (start, mut collector) = (self.start()?, MainLineCollector::default());
-        parse_game(
-            self.source(),
-            0,
-            options.advice(false),
-            &mut collector,
-            &mut DiagnosticSink::default(),
-        );
-        let (tokens, notation) = collector.0?;
-        Scoresheet::new(self.source(), self.span().start, &tokens, notation, start, self.outcome())
+        let (start, source) = (self.start()?, self.source());
+        let line = lex_main_line(source, options)?;
+        // Russian piece letters are recognised only in UTF-8.
+        let decoded = self.decode(source);
+        let text = decoded.as_bytes();
+        let decoded_line = if text == source { None } else { lex_main_line(text, options) };
+        let lex = |language| lex_main_line(text, options.language(language));
+        let mismatch = match decoded_line {
+            Some(decoded_line) => decoded_line.detect_mismatch(text, start, lex),
+            None => line.detect_mismatch(source, start, lex),
+        };
+        let (offset, outcome) = (self.span().start, self.outcome());
+        Scoresheet::new(source, offset, &line.tokens, line.notation, start, outcome, mismatch)
     }
 }

@@ -5,6 +5,10 @@ use super::cell::Cell;
 /// The cost of a cell that has no counterpart, on the scale of [`mismatch_cost`].
 const GAP_COST: u32 = 5;
 const MAX_MISMATCH_COST: u32 = 6;
+/// The excess of differing plies at the end of two sheets from which they are different games.
+const MIN_DIVERGENCE_SCORE: isize = 3;
+/// The number of differing plies that one equal ply outweighs.
+const EQUAL_PLY_WEIGHT: isize = 2;
 
 /// Two cells for the same ply, one from each sheet. A sheet that skips the ply has `None`.
 pub type CellPair<'a> = (Option<&'a Cell>, Option<&'a Cell>);
@@ -60,9 +64,33 @@ pub fn measure_similarity(pairs: &[CellPair<'_>]) -> f32 {
         |cell: Option<&Cell>| cell.is_some_and(|cell| cell.spellings().next().is_some());
     let own_count = pairs.iter().filter(|pair| is_legible(pair.0)).count();
     let other_count = pairs.iter().filter(|pair| is_legible(pair.1)).count();
+    count_similar_pairs(pairs) as f32 / own_count.min(other_count).max(1) as f32
+}
+
+/// Returns the number of `pairs` whose two cells are written alike or nearly so.
+pub fn count_similar_pairs(pairs: &[CellPair<'_>]) -> usize {
     let costs = pairs.iter().filter_map(|&(own, other)| Some(mismatch_cost(own?, other?)));
-    let similar_count = costs.filter(|&cost| cost < MAX_MISMATCH_COST / 2).count();
-    similar_count as f32 / own_count.min(other_count).max(1) as f32
+    costs.filter(|&cost| cost < MAX_MISMATCH_COST / 2).count()
+}
+
+/// Returns the index of the pair from which the sheets have different moves until one of them
+/// ends. Two games of one opening do; two sheets of one game agree again after an error.
+pub fn find_divergence(pairs: &[CellPair<'_>]) -> Option<usize> {
+    let own_end = pairs.iter().rposition(|pair| pair.0.is_some())?;
+    let end = own_end.min(pairs.iter().rposition(|pair| pair.1.is_some())?);
+    let (mut score, mut max_score, mut divergence) = (0, MIN_DIVERGENCE_SCORE - 1, None);
+    for (index, pair) in pairs[..=end].iter().enumerate().rev() {
+        let [own, other] = [pair.0, pair.1].map(|cell| cell?.spellings().next());
+        score += match own.zip(other) {
+            Some((own, other)) if own.symbols == other.symbols => -EQUAL_PLY_WEIGHT,
+            Some((own, other)) => isize::from(own.syntax.and(other.syntax).is_some()),
+            None => 0,
+        };
+        if score > max_score {
+            (max_score, divergence) = (score, Some(index));
+        }
+    }
+    divergence
 }
 
 /// Returns a cost that grows with the share of characters that two cells do not have in common.

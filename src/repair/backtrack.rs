@@ -26,7 +26,7 @@ const BRIEF_LOOKBEHIND: usize = 24;
 /// The same for an edit that changes the side to move, after which cells fail quickly.
 const MAX_PARITY_LOOKBEHIND: usize = 6;
 /// If a simpler edit replays this many cells, the costly search for a missing pair is cut short.
-const CONVINCING_REPLAY_LENGTH: usize = 8;
+const EARLY_EXIT_REPLAY_LENGTH: usize = 8;
 
 /// How many candidate edits one backtracking pass tries and keeps.
 #[derive(Clone, Copy)]
@@ -65,7 +65,7 @@ pub struct Backtracker<'a, 'cells> {
     failed: Option<FailedCell>,
     limits: Limits,
     candidates: Vec<Candidate>,
-    /// The greatest replay end among the candidates and their rivals.
+    /// The greatest replay end among the candidates and their competing_hypotheses.
     max_replay_end: usize,
 }
 
@@ -86,9 +86,9 @@ impl<'a, 'cells> Backtracker<'a, 'cells> {
         }
     }
 
-    /// Returns edited paths that get past the failed cell, and can compete with `rivals`, which
+    /// Returns edited paths that get past the failed cell, and can compete with `competing_hypotheses`, which
     /// have read that cell already.
-    pub fn find_edits(mut self, rivals: &[Hypothesis]) -> Vec<Hypothesis> {
+    pub fn find_edits(mut self, competing_hypotheses: &[Hypothesis]) -> Vec<Hypothesis> {
         let (cells, last_index) = (self.lattice.cells, self.path.len() - 1);
         let failed_index = self.cell_index_after(last_index);
         // With nothing after the failed cell, only its markers can confirm an earlier edit.
@@ -96,29 +96,29 @@ impl<'a, 'cells> Backtracker<'a, 'cells> {
             && !cells[failed_index].spellings().any(Spelling::has_marker)
         {
             self.try_deletions(last_index);
-            return self.score_candidates(rivals);
+            return self.score_candidates(competing_hypotheses);
         }
         let lookbehind = |max_distance: usize| last_index.saturating_sub(max_distance)..=last_index;
-        self.max_replay_end = max_replay_end(rivals);
+        self.max_replay_end = max_replay_end(competing_hypotheses);
         let is_brief = self.max_replay_end == cells.len() && !self.limits.is_exhaustive;
         for index in lookbehind(if is_brief { BRIEF_LOOKBEHIND } else { MAX_LOOKBEHIND }) {
             self.try_replacements(index);
             self.try_swaps(index);
             self.try_deletions(index);
         }
-        if is_brief && failed_index + CONVINCING_REPLAY_LENGTH <= cells.len() {
-            return self.score_candidates(rivals);
+        if is_brief && failed_index + EARLY_EXIT_REPLAY_LENGTH <= cells.len() {
+            return self.score_candidates(competing_hypotheses);
         }
         lookbehind(MAX_PARITY_LOOKBEHIND).for_each(|index| self.try_insertions(index));
         let max_distance =
-            match self.max_replay_end >= cells.len().min(failed_index + CONVINCING_REPLAY_LENGTH) {
+            match self.max_replay_end >= cells.len().min(failed_index + EARLY_EXIT_REPLAY_LENGTH) {
                 true => self.limits.is_exhaustive.then_some(self.limits.max_pair_lookbehind / 4),
                 false => Some(self.limits.max_pair_lookbehind),
             };
         if let Some(max_distance) = max_distance {
             lookbehind(max_distance).for_each(|index| self.try_pair_insertions(index));
         }
-        self.score_candidates(rivals)
+        self.score_candidates(competing_hypotheses)
     }
 
     /// Returns the paths that differ from this complete one in the move of one edited step.
@@ -345,10 +345,10 @@ impl<'a, 'cells> Backtracker<'a, 'cells> {
         best
     }
 
-    /// Scores the whole path of each candidate that can compete with the others and with `rivals`.
-    fn score_candidates(&mut self, rivals: &[Hypothesis]) -> Vec<Hypothesis> {
+    /// Scores the whole path of each candidate that can compete with the others and with `competing_hypotheses`.
+    fn score_candidates(&mut self, competing_hypotheses: &[Hypothesis]) -> Vec<Hypothesis> {
         let mut candidates = std::mem::take(&mut self.candidates);
-        let mut estimates = rivals.to_vec();
+        let mut estimates = competing_hypotheses.to_vec();
         estimates.extend(candidates.iter().map(|candidate| candidate.estimate));
         let max_end = max_replay_end(&estimates);
         let threshold = min_priority(&estimates, max_end) + self.limits.margin;

@@ -3,7 +3,7 @@
 use super::channel::{OmissionCosts, Spelling};
 use super::numbering::{MAX_FILLED_GAP_LENGTH, measure_gaps};
 use super::token::{MoveToken, Notation, ends_with_move_text};
-use crate::chess::{Move, Outcome, Position, Role, Square};
+use crate::chess::{Color, Move, Outcome, Position, Role, Square};
 use crate::san::{MoveSyntax, San};
 
 /// Ignoring a token that is no move of the game.
@@ -40,6 +40,8 @@ pub struct Cell {
     pub deletion_cost: f32,
     /// The user's answer: the move, or `Some(None)` for no move.
     pub constraint: Option<Option<Move>>,
+    /// The move number and side at which the move of `constraint` must be played, if they are fixed.
+    pub required_ply: Option<(u64, Color)>,
     /// For a cell that a confirmed insertion added, the index of that step in its path.
     pub inserted_step_index: Option<usize>,
 }
@@ -58,7 +60,7 @@ impl Cell {
     #[inline]
     pub fn literal_move(&self, position: &Position) -> Option<Move> {
         if let Some(constraint) = self.constraint {
-            return constraint.filter(|&mv| position.is_legal(mv));
+            return constraint.filter(|&mv| self.allows_ply(position) && position.is_legal(mv));
         }
         let own = self.spelling.as_ref().and_then(|spelling| spelling.resolve(position));
         own.or_else(|| self.other_spelling.as_ref()?.resolve(position))
@@ -97,6 +99,12 @@ impl Cell {
     #[inline]
     pub fn allows(&self, mv: Option<Move>) -> bool {
         self.constraint.is_none_or(|constraint| constraint == mv)
+    }
+
+    /// Returns whether the user's answer, if any, allows this cell at the ply of `position`.
+    #[inline]
+    pub fn allows_ply(&self, position: &Position) -> bool {
+        self.required_ply.is_none_or(|ply| ply == (position.move_number, position.turn))
     }
 
     /// Returns whether the own sheet claims a capture or check that `mv` is not.

@@ -202,6 +202,13 @@ impl<'a> Lattice<'a> {
         path
     }
 
+    /// Returns whether the step to the node `id` is at a ply that its cell allows.
+    pub fn is_at_allowed_ply(&self, id: NodeId) -> bool {
+        let Node { step, parent, .. } = self.nodes[id];
+        step.operation == Operation::Insert
+            || self.cells[step.cell_index].allows_ply(&self.nodes[parent].position)
+    }
+
     /// Returns the moves of the steps that lead to each of `nodes`.
     pub fn list_moves(&self, nodes: &[NodeId]) -> Vec<Move> {
         nodes.iter().filter_map(|&id| self.nodes[id].step.mv).collect()

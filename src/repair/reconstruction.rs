@@ -12,7 +12,7 @@ const TEMPERATURE: f32 = 1.3;
 /// and the addition for each nearby edit whose move the text does not support.
 const MIN_UNSEEN_WEIGHT: f32 = 0.005;
 const UNSEEN_WEIGHT_PER_GUESS: f32 = 0.15;
-/// The distance in plies within which edits put each other in doubt.
+/// The distance in plies within which edits lower each other's confidence.
 const NEIGHBOURHOOD_RADIUS: usize = 6;
 const MAX_ALTERNATIVE_COUNT: usize = 5;
 
@@ -78,7 +78,7 @@ pub fn build_reconstructions(
 /// Returns `edit`, which is one of the `edits` of a path, with its confidence and alternatives.
 ///
 /// A path that lacks the edit votes for its own nearest edit instead, or for none. Each choice has
-/// the weight of its best path, so that doubt elsewhere in the game does not dilute the doubt here.
+/// the weight of its best path, so that uncertainty elsewhere does not change the confidence here.
 fn rate_edit(edit: &Edit, edits: &[Edit], paths: &[(f32, Vec<Edit>)]) -> Edit {
     let contains =
         |edits: &[Edit], edit: &Edit| edits.iter().any(|other| other.is_same_change(edit));
@@ -88,22 +88,22 @@ fn rate_edit(edit: &Edit, edits: &[Edit], paths: &[(f32, Vec<Edit>)]) -> Edit {
     };
     let (mut own_weight, mut no_edit_weight, mut alternatives) = (0.0_f32, 0.0_f32, Vec::new());
     for &(weight, ref path_edits) in paths {
-        let rivals = path_edits.iter().filter(|&other| !contains(edits, other));
+        let competing_edits = path_edits.iter().filter(|&other| !contains(edits, other));
         if contains(path_edits, edit) {
             own_weight = own_weight.max(weight);
-        } else if let Some(rival) = rivals.min_by_key(measure_distance) {
-            if !contains(&alternatives, rival) {
-                alternatives.push(Edit { confidence: weight, ..rival.clone() });
+        } else if let Some(competitor) = competing_edits.min_by_key(measure_distance) {
+            if !contains(&alternatives, competitor) {
+                alternatives.push(Edit { confidence: weight, ..competitor.clone() });
             }
         } else {
             no_edit_weight = no_edit_weight.max(weight);
         }
     }
-    let rival_weight: f32 = alternatives.iter().map(|rival| rival.confidence).sum();
+    let competing_weight: f32 = alternatives.iter().map(|competitor| competitor.confidence).sum();
     let total_weight =
-        own_weight + rival_weight + no_edit_weight + estimate_unseen_weight(edit, edits);
+        own_weight + competing_weight + no_edit_weight + estimate_unseen_weight(edit, edits);
     alternatives.truncate(MAX_ALTERNATIVE_COUNT);
-    alternatives.iter_mut().for_each(|rival| rival.confidence /= total_weight);
+    alternatives.iter_mut().for_each(|competitor| competitor.confidence /= total_weight);
     let confidence = if edit.is_confirmed { 1.0 } else { own_weight / total_weight };
     Edit { confidence, alternatives, ..edit.clone() }
 }

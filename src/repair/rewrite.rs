@@ -3,7 +3,7 @@
 use super::cell::Cell;
 use super::edit::{Edit, EditKind};
 use super::lattice::{Operation, Step};
-use super::token::{MoveToken, Notation, ends_with_move_text};
+use super::token::{Annotations, MoveToken, Notation, ends_with_move_text};
 use crate::chess::{Color, Position};
 use crate::text::Span;
 
@@ -32,14 +32,29 @@ impl<'a> Rewriter<'a> {
         let Some(first_edit) = edits.first() else { return Default::default() };
         let is_numbered =
             cells.iter().any(|cell| cell.token.is_some_and(|token| token.number.is_some()));
-        let (mut position, mut edits) = (first_edit.position, edits.iter().peekable());
+        let (mut position, mut pending_edits) = (first_edit.position, edits.iter().peekable());
         for (index, step) in steps.iter().enumerate().skip(first_edit.step_index) {
-            let edit = edits.next_if(|edit| edit.step_index == index);
+            let edit = pending_edits.next_if(|edit| edit.step_index == index);
             let token =
                 cells[step.cell_index].token.filter(|_| step.operation != Operation::Insert);
             let name = edit.and(step.mv).map(|mv| self.notation.format_move(position, mv));
             match (token, name, edit) {
                 (Some(token), None, Some(_)) => self.remove_token(token),
+                (Some(token), Some(name), Some(edit))
+                    if let Operation::Swap { source } = step.operation
+                        && let Some(source_token) = cells[source].token =>
+                {
+                    self.renumber_token(token, &position, is_numbered);
+                    let replaced = self.find_annotations(token, edits);
+                    let moved = self.find_annotations(source_token, edits);
+                    self.replace_span(Span::new(token.span.start, replaced.end), &name);
+                    self.append_annotations(moved, edit);
+                    if self.source.get(replaced.end).is_some_and(u8::is_ascii_alphanumeric) {
+                        self.output.push(b' ');
+                    }
+                    position.make_move(step.mv.expect("a step with a name has a move"));
+                    continue;
+                }
                 (Some(token), name, _) if step.mv.is_some() => {
                     self.renumber_token(token, &position, is_numbered);
                     name.into_iter().for_each(|name| self.replace_token(token, &name));
@@ -85,6 +100,30 @@ impl<'a> Rewriter<'a> {
     fn replace_token(&mut self, token: MoveToken, name: &str) {
         self.replace_span(token.span, name);
         self.insert_text(self.include_suffix(token.span).end, "");
+    }
+
+    /// Returns the span of the annotations that go with the swapped `token`. Its variations stay if
+    /// they are legal at the ply where they are written.
+    fn find_annotations(&self, token: MoveToken, edits: &[Edit]) -> Span {
+        let Annotations { end, variations_end, variation_move } = token.annotations;
+        let index = edits.partition_point(|edit| edit.span.end < token.span.end);
+        let position = edits.get(index).map(|edit| &edit.position);
+        let is_legal_here = position
+            .zip(variation_move)
+            .is_some_and(|(position, syntax)| self.notation.resolve(position, syntax).is_some());
+        let end = if is_legal_here { end } else { variations_end };
+        // A detached `??` that is read as a lost move is no annotation.
+        let mut later_spans = edits[index..].iter().map(|edit| edit.span);
+        let next = later_spans.find(|span| span.start >= token.span.end && span.start < span.end);
+        Span::new(token.span.end, next.map_or(end, |next| next.start.min(end)))
+    }
+
+    /// Appends the annotations at `span`, with the comment for `edit` after their suffix.
+    fn append_annotations(&mut self, span: Span, edit: &Edit) {
+        let suffix_end = self.include_suffix(Span::new(span.start, span.start)).end.min(span.end);
+        self.output.extend_from_slice(&self.source[span.start..suffix_end]);
+        self.append_comment(edit);
+        self.output.extend_from_slice(&self.source[suffix_end..span.end]);
     }
 
     /// Removes `span` with the spaces after it.

@@ -1,8 +1,11 @@
 //! The main line of a game as it was written, with all that is known about it.
 
-use super::align::{align_cells, measure_similarity};
+use super::align::{
+    CellPair, align_cells, count_similar_pairs, find_divergence, measure_similarity,
+};
 use super::cell::{Cell, build_cells};
-use super::edit::Edit;
+use super::edit::{Edit, EditKind};
+use super::mismatch::NotationMismatch;
 use super::reconstruction::{Reconstruction, build_reconstructions};
 use super::rewrite::Rewriter;
 use super::search::{Effort, Search};
@@ -24,13 +27,14 @@ const MIN_PLIES_PER_GUESS: usize = 4;
 /// See the [module](super) for an example.
 #[derive(Clone, Debug)]
 pub struct Scoresheet {
-    source: Vec<u8>,
+    pub(super) source: Vec<u8>,
     /// The offset of `source` in the input.
-    offset: usize,
+    pub(super) offset: usize,
     notation: Notation,
-    start: Position,
-    outcome: Outcome,
-    cells: Vec<Cell>,
+    pub(super) start: Position,
+    pub(super) outcome: Outcome,
+    pub(super) cells: Vec<Cell>,
+    mismatch: Option<NotationMismatch>,
 }
 
 impl Scoresheet {
@@ -45,6 +49,7 @@ impl Scoresheet {
         notation: Notation,
         start: Position,
         outcome: Outcome,
+        mismatch: Option<NotationMismatch>,
     ) -> Option<Self> {
         let tokens = &tokens[..tokens.len().min(Self::MAX_PLY_COUNT + 1)];
         let cells = build_cells(source, tokens, start, outcome, notation);
@@ -55,11 +60,18 @@ impl Scoresheet {
             start,
             outcome,
             cells,
+            mismatch,
         })
     }
 
-    /// Returns this sheet with the evidence of the opponent's sheet, or `None` if the two differ so
-    /// much that they are not of the same game. Edits still refer to the text of this sheet.
+    /// Returns why the text is not algebraic notation in the selected language, if it is not.
+    pub fn notation_mismatch(&self) -> Option<&NotationMismatch> {
+        self.mismatch.as_ref()
+    }
+
+    /// Returns this sheet with the evidence of the opponent's sheet, or `None` if the two are not of
+    /// the same game: they differ in most moves, or from some move to the end. It is also `None` if
+    /// `other` has a [mismatch](Self::notation_mismatch). Edits still refer to this sheet's text.
     ///
     /// ```
     /// use stamma::{Options, pgn};
@@ -70,32 +82,63 @@ impl Scoresheet {
     /// ```
     pub fn merge(&self, other: &Self) -> Option<Self> {
         let pairs = align_cells(&self.cells, &other.cells);
-        if self.start != other.start || measure_similarity(&pairs) < MIN_SIMILARITY {
-            return None;
-        }
-        let cells =
-            (0..).zip(pairs).map(|(id, (own, other))| Cell { id, ..Cell::merge(own, other) });
-        Some(Self { cells: cells.collect(), source: self.source.clone(), ..*self })
+        let is_same_game = self.start == other.start
+            && measure_similarity(&pairs) >= MIN_SIMILARITY
+            && find_divergence(&pairs).is_none();
+        (is_same_game && other.mismatch.is_none()).then(|| self.merge_pairs(&pairs, &[]))
+    }
+
+    /// Returns this sheet with the evidence of `other` up to the ply from which the two diverge.
+    pub(super) fn merge_prefix(&self, other: &Self) -> Self {
+        let pairs = align_cells(&self.cells, &other.cells);
+        let (shared, diverging) = pairs.split_at(find_divergence(&pairs).unwrap_or(pairs.len()));
+        self.merge_pairs(shared, diverging)
+    }
+
+    /// Returns a sheet with both cells of each of `shared`, then the own cell of each of `diverging`.
+    fn merge_pairs(&self, shared: &[CellPair<'_>], diverging: &[CellPair<'_>]) -> Self {
+        let merged = shared.iter().map(|&(own, other)| Cell::merge(own, other));
+        let cells = merged.chain(diverging.iter().filter_map(|pair| pair.0.cloned()));
+        let cells = (0..).zip(cells).map(|(id, cell)| Cell { id, ..cell }).collect();
+        Self { cells, source: self.source.clone(), mismatch: self.mismatch.clone(), ..*self }
+    }
+
+    pub(super) fn diverges_from(&self, other: &Self) -> bool {
+        find_divergence(&align_cells(&self.cells, &other.cells)).is_some()
+    }
+
+    pub(super) fn is_similar(&self, other: &Self) -> bool {
+        self.start == other.start && self.similarity(other) >= MIN_SIMILARITY
+    }
+
+    pub(super) fn count_similar_plies(&self, other: &Self) -> usize {
+        count_similar_pairs(&align_cells(self.compared_cells(), other.compared_cells()))
+    }
+
+    fn compared_cells(&self) -> &[Cell] {
+        &self.cells[..self.cells.len().min(COMPARED_PLY_COUNT)]
     }
 
     /// Returns the share, from 0 to 1, of the moves of the shorter sheet that the other sheet
     /// writes alike or nearly so. It tells which of several sheets is of the same game, and
     /// looks at the first 100 plies only.
     pub fn similarity(&self, other: &Self) -> f32 {
-        let own = &self.cells[..self.cells.len().min(COMPARED_PLY_COUNT)];
-        let other = &other.cells[..other.cells.len().min(COMPARED_PLY_COUNT)];
-        measure_similarity(&align_cells(own, other))
+        measure_similarity(&align_cells(self.compared_cells(), other.compared_cells()))
     }
 
     /// Returns the likeliest legal games, best first. The result is deterministic.
     ///
-    /// It is empty if no game is plausible, if the move numbers skip more than two moves, or if the
-    /// search exceeds its bound.
+    /// It is empty if no game is plausible, if the move numbers skip more than two moves, if the
+    /// search exceeds its bound, or if there is a [mismatch](Self::notation_mismatch).
     pub fn reconstruct(&self) -> Vec<Reconstruction> {
-        let is_blank =
+        let is_illegible =
             |cell: &&Cell| cell.spellings().next().is_none() && !cell.has_optional_token();
-        let is_mostly_blank = 2 * self.cells.iter().filter(is_blank).count() > self.cells.len();
-        if is_mostly_blank || self.cells.iter().any(|cell| cell.follows_long_gap) {
+        let is_mostly_illegible =
+            2 * self.cells.iter().filter(is_illegible).count() > self.cells.len();
+        if self.mismatch.is_some()
+            || is_mostly_illegible
+            || self.cells.iter().any(|cell| cell.follows_long_gap)
+        {
             return Vec::new();
         }
         let mut search = Search::new(&self.cells, self.start, Effort::FULL);
@@ -124,7 +167,8 @@ impl Scoresheet {
 
     /// Makes `edit`, which comes from this sheet, a constraint for every later search.
     pub fn confirm(&mut self, edit: &Edit) {
-        self.constrain_cell(edit, edit.replacement);
+        // A written move stays with its token, even if a later answer changes the plies before it.
+        self.constrain_cell(edit, edit.replacement, edit.kind == EditKind::Missing);
     }
 
     /// Makes it a constraint for every later search that `mv` was played at the ply of `edit`.
@@ -143,11 +187,11 @@ impl Scoresheet {
     /// Returns an error if `mv` is not legal in the position of `edit`.
     pub fn confirm_move(&mut self, edit: &Edit, mv: Move) -> Result<(), IllegalMove> {
         { edit.position }.play(mv)?;
-        self.constrain_cell(edit, Some(mv));
+        self.constrain_cell(edit, Some(mv), true);
         Ok(())
     }
 
-    fn constrain_cell(&mut self, edit: &Edit, mv: Option<Move>) {
+    fn constrain_cell(&mut self, edit: &Edit, mv: Option<Move>, is_ply_fixed: bool) {
         let Some(mut index) = self.cells.iter().position(|cell| cell.id == edit.cell_id) else {
             return;
         };
@@ -163,6 +207,7 @@ impl Scoresheet {
         }
         let cell = &mut self.cells[index];
         (cell.constraint, cell.is_optional) = (Some(mv), mv.is_none());
+        cell.required_ply = is_ply_fixed.then_some((edit.position.move_number, edit.position.turn));
     }
 
     /// Returns the [source](crate::pgn::Game::source) of the game with the edits applied and the

@@ -13,7 +13,7 @@ use crate::chess::{Outcome, Position};
 
 /// The cost of a text above which a cell has failed, for valid SAN and for any other token.
 const SAN_TOLERANCE: f32 = 2.4;
-const SHORTHAND_TOLERANCE: f32 = 5.2;
+pub const SHORTHAND_TOLERANCE: f32 = 5.2;
 /// How much cheaper an edit must make the text of the failed cell.
 const MIN_IMPROVEMENT: f32 = 1.0;
 /// The cost of a final checkmate or stalemate that contradicts the result, and the gain if it agrees.
@@ -108,13 +108,13 @@ impl<'a> Search<'a> {
             }
             self.advance_layer(index, true);
         }
-        let mut finalists = self.take_layer(cell_count);
-        if let Some(&best) = finalists.first() {
+        let mut complete_hypotheses = self.take_layer(cell_count);
+        if let Some(&best) = complete_hypotheses.first() {
             let backtracker =
                 Backtracker::new(&mut self.lattice, best.node, None, self.effort.limits);
-            finalists.extend(backtracker.find_alternatives(best));
+            complete_hypotheses.extend(backtracker.find_alternatives(best));
         }
-        self.collect_paths(finalists, outcome)
+        self.collect_paths(complete_hypotheses, outcome)
     }
 
     /// Returns the cheapest paths that get past the cell at `failed_index`, best first. They end
@@ -141,8 +141,8 @@ impl<'a> Search<'a> {
             );
             index += 1;
         }
-        let finalists = self.take_layer(index);
-        self.collect_paths(finalists, outcome)
+        let complete_hypotheses = self.take_layer(index);
+        self.collect_paths(complete_hypotheses, outcome)
     }
 
     /// Adds `node` to its layer. `replay_end` is computed if it is `None`.
@@ -240,11 +240,11 @@ impl<'a> Search<'a> {
             return lowest_cost;
         }
 
-        // Only a rival that needs no further edit can rule a reading out before its replay.
-        let rival_costs = self.layers[index + 1]
+        // Only a hypothesis that needs no further edit can rule a reading out before its replay.
+        let competing_costs = self.layers[index + 1]
             .iter()
-            .filter(|rival| rival.replay_end == self.lattice.cells.len());
-        let threshold = rival_costs.map(|rival| rival.cost).fold(f32::INFINITY, f32::min)
+            .filter(|other| other.replay_end == self.lattice.cells.len());
+        let threshold = competing_costs.map(|other| other.cost).fold(f32::INFINITY, f32::min)
             + self.effort.limits.margin;
         for (mv, move_cost) in self.lattice.move_costs(parent).as_slice().to_vec() {
             let text_cost = cell.cost(&position, mv, &position.after(mv));
@@ -257,23 +257,23 @@ impl<'a> Search<'a> {
         lowest_cost
     }
 
-    /// Returns the paths of `finalists`, and of the nodes merged into the best of them, in order
+    /// Returns the paths of `complete_hypotheses`, and of the nodes merged into the best of them, in order
     /// of cost and with no game twice.
-    fn collect_paths(&self, finalists: Vec<Hypothesis>, outcome: Outcome) -> Vec<Path> {
-        let (nodes, max_end) = (&self.lattice.nodes, max_replay_end(&finalists));
-        let build_path = |finalist: Hypothesis| {
-            let outcome_cost = match nodes[finalist.node].position.outcome() {
+    fn collect_paths(&self, complete_hypotheses: Vec<Hypothesis>, outcome: Outcome) -> Vec<Path> {
+        let (nodes, max_end) = (&self.lattice.nodes, max_replay_end(&complete_hypotheses));
+        let build_path = |hypothesis: Hypothesis| {
+            let outcome_cost = match nodes[hypothesis.node].position.outcome() {
                 Some(actual) if actual == outcome => -MATCHING_OUTCOME_GAIN,
                 Some(_) if outcome != Outcome::Unknown => WRONG_OUTCOME_COST,
                 _ => 0.0,
             };
             Path {
-                nodes: self.lattice.trace_path(finalist.node).split_off(1),
-                cost: finalist.priority(max_end) + outcome_cost,
+                nodes: self.lattice.trace_path(hypothesis.node).split_off(1),
+                cost: hypothesis.priority(max_end) + outcome_cost,
             }
         };
         let by_cost = |first: &Path, second: &Path| first.cost.total_cmp(&second.cost);
-        let mut paths: Vec<Path> = finalists.into_iter().map(build_path).collect();
+        let mut paths: Vec<Path> = complete_hypotheses.into_iter().map(build_path).collect();
         let Some(best) = paths.iter().min_by(|first, second| by_cost(first, second)) else {
             return paths;
         };
@@ -288,6 +288,7 @@ impl<'a> Search<'a> {
         let mut merged_paths =
             self.merges.iter().filter_map(splice).take(MAX_MERGED_PATH_COUNT).collect();
         paths.append(&mut merged_paths);
+        paths.retain(|path| path.nodes.iter().all(|&id| self.lattice.is_at_allowed_ply(id)));
         paths.sort_by(by_cost);
         let mut games = HashSet::new();
         paths.retain(|path| games.insert(self.lattice.list_moves(&path.nodes)));

@@ -17,12 +17,33 @@ pub struct MoveToken {
     pub has_black_number: bool,
     /// Whether the parser takes it for a glyph or a number, which it is unless a move is needed.
     pub is_optional: bool,
+    pub annotations: Annotations,
+}
+
+/// The extent of the text that follows a token and belongs to its move.
+#[derive(Clone, Copy, Debug)]
+pub struct Annotations {
+    /// The end of the markers, glyphs and comments before the first variation.
+    pub end: usize,
+    /// The end of the variations, with the glyphs and comments among and after them.
+    pub variations_end: usize,
+    /// The first move of the first variation.
+    pub variation_move: Option<MoveSyntax>,
 }
 
 impl MoveToken {
-    /// Returns a token that has no move number.
+    /// Returns a token that has no move number and no annotation.
     pub fn new(span: Span, syntax: Option<MoveSyntax>) -> Self {
-        Self { span, syntax, number: None, has_black_number: false, is_optional: false }
+        let annotations =
+            Annotations { end: span.end, variations_end: span.end, variation_move: None };
+        Self {
+            span,
+            syntax,
+            number: None,
+            has_black_number: false,
+            is_optional: false,
+            annotations,
+        }
     }
 
     /// Returns whether the token has a move number without an ellipsis.

@@ -138,13 +138,11 @@ pub fn assert_repair_invariants(source: &[u8]) {
                 assert!(source.get(edit.span().range()).is_some(), "{}", source.escape_ascii());
                 assert!((0.0..=1.0).contains(&edit.confidence()), "{}", source.escape_ascii());
             }
-            // The repaired text may keep an error outside the main line.
+            // An error in a tag or a variation may remain, and does not end the main line.
             let text = sheet.apply(&reconstruction);
-            if let [repaired] = &pgn::parse(&text).value[..]
-                && !repaired.has_errors()
-            {
-                assert_eq!(repaired.moves(), reconstruction.moves(), "{}", text.escape_ascii());
-            }
+            let games = pgn::parse(&text).value;
+            let main_lines: Vec<_> = games.iter().map(Game::moves).collect();
+            assert_eq!(main_lines, [reconstruction.moves()], "{}", text.escape_ascii());
         }
     }
 }
