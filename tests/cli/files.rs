@@ -87,6 +87,15 @@ fn zip_members_padded_gzip_and_long_zstd_windows_are_read() {
 }
 
 #[test]
+fn zip_members_of_one_name_and_several_codecs_are_all_read() {
+    // Four members named games.pgn: Deflate64, bzip2, LZMA, and a stored one with an error.
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/codecs.zip");
+    let run = run("export --to uci", &[&path], "");
+    assert_eq!((run.code, &run.stdout[..]), (1, "e2e4\nd2d4\nc2c4\n"), "{}", run.stderr);
+    assert!(run.stderr.contains("games.pgn (4)"), "{}", run.stderr);
+}
+
+#[test]
 fn binary_input_gets_one_message_that_names_its_type() {
     let utf16 = "1. e4 *".encode_utf16().flat_map(u16::to_be_bytes).collect();
     let noise = (1..=255).collect();
@@ -194,66 +203,4 @@ fn closed_pipe_ends_the_command_quietly() {
 #[test]
 fn failed_write_exits_2() {
     assert_eq!(export_into(fs::File::create("/dev/full").unwrap().into()).status.code(), Some(2));
-}
-
-#[test]
-fn existing_table_is_replaced_without_force() {
-    let directory = tempfile::tempdir().unwrap();
-    let path = write_file(&directory, "games.csv", "original");
-    assert_eq!(run("export --to fen --output", &[&path], "1. e4 *").code, 2);
-    assert_eq!(run("export --to csv --output", &[&path], "1. e4 *").code, 0);
-    assert!(std::fs::read_to_string(path).unwrap().starts_with("Event,"));
-}
-
-#[cfg(unix)]
-#[test]
-fn link_named_as_a_table_does_not_replace_games() {
-    let directory = tempfile::tempdir().unwrap();
-    let target = write_file(&directory, "games.pgn", "1. d4 *");
-    let link = directory.path().join("games.csv");
-    std::os::unix::fs::symlink(&target, &link).unwrap();
-    assert_eq!(run("export --to csv --output", &[&link], "1. e4 *").code, 2);
-    assert_eq!(fs::read_to_string(target).unwrap(), "1. d4 *");
-}
-
-#[test]
-fn duplicates_file_cannot_be_the_standard_output() {
-    let directory = tempfile::tempdir().unwrap();
-    let (input, path) =
-        (write_file(&directory, "games.pgn", "1. e4 *"), directory.path().join("out.pgn"));
-    let mut command = new_command();
-    command.args(["dedupe", "--duplicates"]).args([&path, &input]);
-    let output = command.stdout(fs::File::create(&path).unwrap()).output().unwrap();
-    assert_eq!(output.status.code(), Some(2));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("is also the standard output"));
-}
-
-#[test]
-fn dash_is_rejected_as_an_output_file() {
-    for command in ["export --to csv --output -", "dedupe --duplicates -"] {
-        let output = run(command, &[], "1. e4 *");
-        assert_eq!(output.code, 2);
-        assert!(output.stderr.contains("stands only for standard input"), "{}", output.stderr);
-    }
-}
-
-#[test]
-fn existing_output_file_is_replaced_only_if_empty_or_with_force() {
-    let directory = tempfile::tempdir().unwrap();
-    let input = write_file(&directory, "input.pgn", "1. e4 *\n\n1. e4 *\n");
-    for (command, option, name, expected) in [
-        ("dedupe", "--duplicates", "games.pgn", "1. e4 *\n\n"),
-        ("export --to uci", "--output", "suite.epd", "e2e4\ne2e4\n"),
-    ] {
-        let run_over = |contents: &str, flag: &str| {
-            let path = write_file(&directory, name, contents);
-            let output = run(&format!("{command}{flag} {option}"), &[&path, &input], "");
-            (output, std::fs::read_to_string(path).unwrap())
-        };
-        let (output, contents) = run_over("original", "");
-        assert_eq!((output.code, &*output.stdout, &*contents), (2, "", "original"));
-        assert!(output.stderr.contains("already exists; name a new file, or pass --force"));
-        assert_eq!(run_over("original", " --force").1, expected);
-        assert_eq!(run_over("", "").1, expected);
-    }
 }

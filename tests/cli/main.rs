@@ -6,6 +6,7 @@ mod cases;
 mod command;
 
 mod check;
+mod concatenation;
 mod dedupe;
 #[cfg(unix)]
 mod doc_examples;
@@ -16,6 +17,7 @@ mod filter;
 mod fix;
 mod help;
 mod notation;
+mod output_files;
 mod parquet;
 #[cfg(unix)]
 mod rewrite;

@@ -191,17 +191,29 @@ fn write_preserves_extended_attributes_and_inherits_no_acl() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "only root can give a file to another user; .ci/run runs it as root"]
 fn write_never_changes_the_owner() {
     let directory = tempfile::tempdir().unwrap();
     let path = write_file(&directory, "a.pgn", "1.e4");
     fs::set_permissions(&directory, fs::Permissions::from_mode(0o777)).unwrap();
     fs::set_permissions(&path, fs::Permissions::from_mode(0o666)).unwrap();
-    let owner = path.metadata().unwrap().uid();
+    std::os::unix::fs::chown(&path, Some(1234), Some(5678)).expect("the test runs as root");
+    let read_state = || {
+        let metadata = path.metadata().unwrap();
+        (metadata.uid(), metadata.gid(), fs::read_to_string(&path).unwrap())
+    };
+
+    // Another user may write the file, but cannot give a new one to its owner.
     let mut command = crate::files::new_unprivileged_command();
     let output = command.args(["fmt", "--write"]).arg(&path).output().unwrap();
-    // Only root can start the command as a user other than the owner.
-    assert_eq!(output.status.code(), Some(if owner == 0 { 2 } else { 0 }), "{output:?}");
-    assert_eq!(path.metadata().unwrap().uid(), owner);
+    assert!(
+        output.status.code() == Some(2) && contains(&output.stderr, b"its owner"),
+        "{output:?}"
+    );
+    assert_eq!(read_state(), (1234, 5678, "1.e4".into()));
+
+    assert_eq!(run("fmt --write", &[&path], "").code, 0);
+    assert_eq!(read_state(), (1234, 5678, format_text("1.e4")));
 }
 
 #[test]

@@ -7,12 +7,12 @@ use std::sync::Mutex;
 
 use indicatif::ProgressBar;
 use stamma::Options;
-use stamma::pgn::Game;
+use stamma::pgn::{Game, LineEnding};
 use stamma::stream::{Batch, Encoding, ReadError, map_in_order};
 
 use crate::args::BatchArgs;
 use crate::input::Input;
-use crate::output::{BatchReport, LineEnding, RecordReport, Reporter};
+use crate::output::{BatchReport, RecordReport, Reporter};
 use crate::record::{Record, count_records, split_batches, visit_matching_records};
 use crate::status::{CliError, ExitStatus};
 

@@ -4,20 +4,11 @@ use std::fmt;
 
 use super::element::{Element, TextEncoding};
 use super::layout::{Layout, Style, split_lines};
+use super::line_ending::LineEnding;
 use super::strip::{Annotation, AnnotationSet, StripCounts, Stripper};
 use crate::chess::{Move, Position};
 use crate::pgn::comment_commands::strip_delimiters;
 use crate::pgn::game::Game;
-
-/// The bytes that end each line of output.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum LineEnding {
-    /// `\n`.
-    #[default]
-    Lf,
-    /// `\r\n`.
-    CrLf,
-}
 
 /// Settings for writing PGN. With the defaults, it writes what `Display` does.
 ///
@@ -104,10 +95,7 @@ impl Formatter {
         let start = game.start.unwrap_or_default();
         if !game.has_complete_tree {
             output.extend_from_slice(&game.source);
-            output.extend_from_slice(match self.line_ending {
-                LineEnding::Lf => b"\n\n",
-                LineEnding::CrLf => b"\r\n\r\n",
-            });
+            output.extend_from_slice(&self.line_ending.as_bytes().repeat(2));
             StripCounts::default()
         } else if *self == Self::new() {
             // Fast path: without the stripper's dynamic calls, the two loops compile into one.
@@ -136,9 +124,8 @@ impl Formatter {
         let mut stripper = Stripper::new(self.stripped_kinds, &mut write);
         visit_elements(&mut |element| stripper.push(element));
         let counts = stripper.counts;
-        if self.line_ending == LineEnding::CrLf {
-            let text = output.split_off(game_offset);
-            output.extend(split_lines(&text).collect::<Vec<_>>().join(&b"\r\n"[..]));
+        if self.line_ending != LineEnding::Lf {
+            self.line_ending.convert_text(output, game_offset);
         }
         counts
     }

@@ -1,5 +1,6 @@
 //! `stamma dedupe`
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
@@ -59,10 +60,14 @@ pub fn run(
     let is_duplicate =
         finder.finish(|index| spool.load_game(index, options)).map_err(to_spool_error)?;
     if let Some(mut file) = duplicates_file {
-        let result = spool.copy_games(|index| is_duplicate[index], options, &mut file);
+        let mut writer = GameWriter::new(&mut file, options, inputs.len());
+        let result = spool.copy_games(|index| is_duplicate[index], &mut writer);
+        let result = result.and_then(|()| reporter.finish_games(writer, inputs));
         file.commit_if_complete(result, reporter.coverage(true))?;
     }
-    let result = spool.copy_games(|index| !is_duplicate[index], options, &mut Stdout::new());
+    let mut writer = GameWriter::new(Stdout::new(), options, inputs.len());
+    let result = spool.copy_games(|index| !is_duplicate[index], &mut writer);
+    let result = result.and_then(|()| reporter.finish_games(writer, inputs));
     result.or_else(|error| reporter.absorb_broken_pipe(error))?;
 
     let dropped_count = is_duplicate.iter().filter(|&&is_duplicate| is_duplicate).count();
@@ -106,8 +111,9 @@ struct GameIndex {
 }
 
 impl Sink<BatchGames> for GameIndex {
-    fn write(&mut self, batch: &mut BatchGames, _: &InputBatch<'_>) -> Result<(), CliError> {
-        let Spool { file, offsets } = &mut self.spool;
+    fn write(&mut self, batch: &mut BatchGames, source: &InputBatch<'_>) -> Result<(), CliError> {
+        let Spool { file, offsets, input_starts } = &mut self.spool;
+        input_starts.insert(offsets.len() - 1, source.input.index);
         let batch_offset = offsets[offsets.len() - 1];
         for (fingerprint, end) in batch.games.drain(..) {
             self.finder.push(fingerprint);
@@ -123,11 +129,14 @@ struct Spool {
     file: File,
     /// The offset of each game, followed by the length of the file.
     offsets: Vec<u64>,
+    /// The index of the input, by the index of the first game of each batch.
+    input_starts: BTreeMap<usize, usize>,
 }
 
 impl Spool {
     fn create() -> Result<Self, CliError> {
-        Ok(Self { file: tempfile::tempfile().map_err(to_spool_error)?, offsets: vec![0] })
+        let file = tempfile::tempfile().map_err(to_spool_error)?;
+        Ok(Self { file, offsets: vec![0], input_starts: BTreeMap::new() })
     }
 
     fn load_game(&self, index: usize, options: Options) -> io::Result<Game> {
@@ -141,20 +150,22 @@ impl Spool {
     fn copy_games(
         &self,
         is_selected: impl Fn(usize) -> bool,
-        options: Options,
-        output: &mut dyn Write,
+        output: &mut GameWriter<impl Write>,
     ) -> Result<(), CliError> {
         let mut reader = BufReader::with_capacity(BUFFER_BYTES, &self.file);
-        let (mut output, mut text) = (GameWriter::new(output, options), Vec::new());
+        let mut text = Vec::new();
         reader.rewind().map_err(to_spool_error)?;
         for (index, [start, end]) in self.offsets.array_windows().enumerate() {
             text.resize((end - start) as usize, 0);
             reader.read_exact(&mut text).map_err(to_spool_error)?;
+            if let Some(&input_index) = self.input_starts.get(&index) {
+                output.select_input(input_index);
+            }
             if is_selected(index) {
                 output.write_game(&text)?;
             }
         }
-        Ok(output.flush()?)
+        Ok(())
     }
 }
 

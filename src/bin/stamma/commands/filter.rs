@@ -46,9 +46,13 @@ pub fn run(FilterArgs { query, count, batch: args }: &FilterArgs) -> Result<Exit
         (args.parse.options().detail(detail), FilterJob { selection, prints_games: !count });
     let mut reporter = Reporter::new(inputs)
         .with_variant_handling("matched by tags and `plies`, and by no test of the board");
-    let mut sink = MatchPrinter { writer: GameWriter::new(Stdout::new(), options), match_count: 0 };
+    let writer = GameWriter::new(Stdout::new(), options, inputs.len());
+    let mut sink = MatchPrinter { writer, match_count: 0 };
     let pipeline = Pipeline { inputs, args, options, job };
     pipeline.run(&mut sink, &mut reporter)?;
+    reporter
+        .finish_games(sink.writer, inputs)
+        .or_else(|error| reporter.absorb_broken_pipe(error))?;
     if *count {
         reporter.progress().finish_and_clear();
         let result = Stdout::new().write_all(format!("{}\n", sink.match_count).as_bytes());
@@ -113,7 +117,8 @@ struct MatchPrinter {
 }
 
 impl Sink<Matches> for MatchPrinter {
-    fn write(&mut self, matches: &mut Matches, _: &InputBatch<'_>) -> Result<(), CliError> {
+    fn write(&mut self, matches: &mut Matches, batch: &InputBatch<'_>) -> Result<(), CliError> {
+        self.writer.select_input(batch.input.index);
         self.match_count += std::mem::take(&mut matches.count);
         for range in matches.ranges.drain(..) {
             self.writer.write_game(&matches.text[range])?;

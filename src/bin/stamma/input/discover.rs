@@ -82,7 +82,8 @@ impl<'a> Finder<'a> {
 
     fn add_input(&mut self, source: Source, path: &Path) {
         let (name, format) = (path.display().to_string(), self.from.or(infer_format(path)));
-        self.inputs.push(Input { source, name, format, encoding: self.args.encoding });
+        let index = self.inputs.len();
+        self.inputs.push(Input { source, index, name, format, encoding: self.args.encoding });
     }
 
     fn add_file(&mut self, path: &Path) {

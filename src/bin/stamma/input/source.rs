@@ -29,6 +29,8 @@ pub enum Source {
 #[derive(Debug)]
 pub struct Input {
     pub source: Source,
+    /// The index among the inputs of the run, before any of them is skipped.
+    pub index: usize,
     /// The name to use in messages.
     pub name: String,
     /// The format that `--from` or the extension gives.

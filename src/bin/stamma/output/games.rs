@@ -1,13 +1,15 @@
-//! Output of games as they were written, for `filter` and `dedupe`.
+//! Output of games one after another, so that it reads back as the same games in one encoding.
 
 use std::io::{self, BufWriter, Write};
 
-use stamma::pgn::Games;
+use stamma::pgn::{Games, LineEnding};
 use stamma::{Detail, Options};
 
-use super::line_ending::LineEnding;
+use super::transcode::{Conversions, Transcoder};
 
 const BUFFER_BYTES: usize = 128 << 10;
+
+pub const UTF8_BOM: &[u8] = "\u{feff}".as_bytes();
 
 /// Appends the `source` of a game and a blank line to `buffer`.
 #[inline]
@@ -21,40 +23,139 @@ pub fn append_game_source(buffer: &mut Vec<u8>, source: &[u8], line_ending: Line
 ///
 /// A game without a termination marker gets one only if the next game would otherwise continue it.
 pub struct GameWriter<W: Write> {
-    output: BufWriter<W>,
+    output: Transcoder<BufWriter<W>>,
     options: Options,
-    /// The text of the previous game, unless it ends in a termination marker.
-    unterminated_game: Option<Vec<u8>>,
+    has_several_inputs: bool,
+    /// The end of the output, from the start of a game.
+    previous: Vec<u8>,
+    /// Whether nothing of the current input has been written.
+    is_input_start: bool,
 }
 
 impl<W: Write> GameWriter<W> {
-    pub fn new(output: W, options: Options) -> Self {
+    /// Creates a writer for the games of `input_count` inputs. One input keeps its bytes.
+    pub fn new(output: W, options: Options, input_count: usize) -> Self {
+        let (options, has_several_inputs) = (options.detail(Detail::Tags), input_count > 1);
+        let output = BufWriter::with_capacity(BUFFER_BYTES, output);
         Self {
-            output: BufWriter::with_capacity(BUFFER_BYTES, output),
-            options: options.detail(Detail::Tags),
-            unterminated_game: None,
+            output: Transcoder::new(output, options, has_several_inputs),
+            options,
+            has_several_inputs,
+            previous: Vec::new(),
+            is_input_start: true,
         }
+    }
+
+    /// Declares that the following text is from the input at `input_index`.
+    pub fn select_input(&mut self, input_index: usize) {
+        self.is_input_start |= self.output.select_input(input_index);
     }
 
     /// Writes the `text` that [`append_game_source`] produced for one game.
     pub fn write_game(&mut self, text: &[u8]) -> io::Result<()> {
-        if let Some(previous) = self.unterminated_game.take()
-            && Games::new(&[&previous, text].concat(), self.options).count() == 1
-            && let Some(game) = Games::new(&previous, self.options).next()
-        {
-            let mut marker = Vec::new();
-            let outcome = game.outcome().as_str();
-            append_game_source(&mut marker, outcome.as_bytes(), LineEnding::detect(&previous));
-            self.output.write_all(&marker)?;
-        }
-        let is_terminated = ["1-0", "0-1", "1/2-1/2", "*"]
-            .iter()
-            .any(|marker| text.trim_ascii_end().ends_with(marker.as_bytes()));
-        self.unterminated_game = (!is_terminated).then(|| text.to_vec());
-        self.output.write_all(text)
+        self.write_after_separator(text, |writer, text| writer.build_game_separator(text))
+    }
+
+    /// Writes whole games that directly follow the earlier text of their input, if there is any.
+    pub fn write_batch(&mut self, text: &[u8]) -> io::Result<()> {
+        self.write_after_separator(text, |writer, text| match writer.is_input_start {
+            true => writer.build_game_separator(text),
+            false => Vec::new(),
+        })
+    }
+
+    /// Writes whole lines of FEN or EPD.
+    pub fn write_lines(&mut self, text: &[u8]) -> io::Result<()> {
+        self.write_after_separator(text, |writer, _| build_line_endings(&writer.previous, 1))
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
         self.output.flush()
     }
+
+    /// Writes the rest of the output, and returns the inputs that were converted to UTF-8.
+    pub fn finish(self) -> io::Result<Conversions> {
+        self.output.finish()
+    }
+
+    fn write_after_separator(
+        &mut self,
+        text: &[u8],
+        build_separator: impl FnOnce(&Self, &[u8]) -> Vec<u8>,
+    ) -> io::Result<()> {
+        let drops_bom = self.is_input_start && self.has_several_inputs;
+        let text = if drops_bom { text.trim_prefix(UTF8_BOM) } else { text };
+        if text.is_empty() {
+            return Ok(());
+        }
+        let separator = build_separator(self, text);
+        self.output.write_records(&separator)?;
+        self.is_input_start = false;
+        // Text with no game, such as a file of comments, does not end the game before it.
+        match starts_with_tag(text) || Games::new(text, self.options).next().is_some() {
+            true => self.previous.clear(),
+            false => self.previous.extend(separator),
+        }
+        self.previous.extend_from_slice(text);
+        self.output.write_records(text)
+    }
+
+    /// Returns the least text to write before `next`, so that its first game starts where it did.
+    fn build_game_separator(&self, next: &[u8]) -> Vec<u8> {
+        let blank_line = build_line_endings(&self.previous, 2);
+        if starts_with_tag(next) && ends_with_marker(&self.previous) {
+            return blank_line;
+        }
+        let parse = |text| Games::new(text, self.options);
+        let (Some(last), Some(first)) = (parse(&self.previous[..]).last(), parse(next).next())
+        else {
+            return blank_line;
+        };
+        let marker = last.outcome().as_str();
+        // An unclosed comment would swallow the marker too. It ends at a line that is a tag.
+        let delimiter = if first.tags().next().is_none() { "[Event \"?\"]" } else { "}" };
+        let candidates = ["", marker, delimiter, &format!("}} {marker}")].map(|text| {
+            let mut separator = blank_line.clone();
+            if !text.is_empty() {
+                let line_ending = LineEnding::detect(&self.previous);
+                append_game_source(&mut separator, text.as_bytes(), line_ending);
+            }
+            separator
+        });
+        let (tail, head) = (&self.previous[last.span().start..], &next[..first.span().end]);
+        let keeps_games_apart = |separator: &Vec<u8>| {
+            let joined = [tail, separator, head].concat();
+            let games = Vec::from_iter(Games::new(&joined, self.options).take(3));
+            matches!(&games[..], [_, second] if second.source().ends_with(first.source()))
+        };
+        candidates.into_iter().find(keeps_games_apart).unwrap_or(blank_line)
+    }
+}
+
+/// Returns the line endings that make `text` end in at least `count` of them, unless it is empty.
+fn build_line_endings(text: &[u8], count: usize) -> Vec<u8> {
+    let (mut rest, mut missing_count) = (text, count);
+    while let (1.., [before @ .., b'\r', b'\n'] | [before @ .., b'\n' | b'\r']) =
+        (missing_count, rest)
+    {
+        (rest, missing_count) = (before, missing_count - 1);
+    }
+    if missing_count == 0 || text.is_empty() {
+        return Vec::new();
+    }
+    let line_ending = if text.ends_with(b"\r") { LineEnding::Cr } else { LineEnding::detect(text) };
+    line_ending.as_bytes().repeat(missing_count)
+}
+
+/// Fast path: returns whether `text` starts with the tag that nearly all games start with.
+fn starts_with_tag(text: &[u8]) -> bool {
+    text.starts_with(b"[Event \"")
+}
+
+/// Fast path: returns whether the last line of `text` is move text with a termination marker.
+fn ends_with_marker(text: &[u8]) -> bool {
+    let text = text.trim_ascii_end();
+    let line = &text[memchr::memrchr3(b'\n', b'\r', b';', text).unwrap_or(0)..];
+    ["1-0", "0-1", "1/2-1/2", "*"].iter().any(|marker| line.ends_with(marker.as_bytes()))
+        && !matches!(line, [b';' | b'%', ..] | [_, b'%', ..])
 }

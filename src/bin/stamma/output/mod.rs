@@ -3,17 +3,16 @@
 mod file;
 mod games;
 mod hints;
-mod line_ending;
 mod plural;
 mod render;
 mod replace;
 mod report;
 mod stdout;
 mod target;
+mod transcode;
 
 pub use file::OutputFile;
-pub use games::{GameWriter, append_game_source};
-pub use line_ending::LineEnding;
+pub use games::{GameWriter, UTF8_BOM, append_game_source};
 pub use plural::format_count;
 pub use render::{DiagnosticFormat, print_diagnostics};
 pub use replace::{Replacement, select_files_to_replace};

@@ -10,6 +10,7 @@ use stamma::pgn::{Game, Variant};
 use stamma::stream::ReadError;
 
 use super::file::Coverage;
+use super::games::GameWriter;
 use super::plural::format_count;
 use super::render::{DiagnosticFormat, Origin};
 use crate::args::InputFormat;
@@ -183,7 +184,25 @@ impl Reporter {
             );
             self.progress.suspend(|| print_message("note", &message));
         }
-        let names = Vec::from_iter(std::mem::take(&mut self.guessed_encodings));
+        let encodings = std::mem::take(&mut self.guessed_encodings);
+        self.note_encodings(input, encodings);
+    }
+
+    /// Finishes `writer`, and names the guess for each of `inputs` that it converted to UTF-8.
+    pub fn finish_games(
+        &self,
+        writer: GameWriter<impl Write>,
+        inputs: &[Input],
+    ) -> Result<(), CliError> {
+        let mut conversions = self.progress.suspend(|| writer.finish())?;
+        for input in inputs {
+            self.note_encodings(input, conversions.remove(&input.index).unwrap_or_default());
+        }
+        Ok(())
+    }
+
+    fn note_encodings(&self, input: &Input, encodings: BTreeSet<&'static str>) {
+        let names = Vec::from_iter(encodings);
         if !names.is_empty() {
             let message = format!(
                 "{} is not UTF-8, and its encoding was guessed as {}; if names or comments look \

@@ -8,7 +8,7 @@ use stamma::pgn::Reader;
 
 use super::repairer::RepairedBatch;
 use crate::input::Input;
-use crate::output::{Replacement, Stdout};
+use crate::output::{GameWriter, Replacement, Stdout};
 use crate::status::CliError;
 
 pub struct Destination<'a> {
@@ -26,11 +26,18 @@ impl<'a> Destination<'a> {
         Self { input, replacement, has_changed: false, expected_hash: DefaultHasher::new() }
     }
 
-    pub fn write(&mut self, batch: &RepairedBatch) -> Result<(), CliError> {
+    pub fn write(
+        &mut self,
+        batch: &RepairedBatch,
+        stdout: &mut GameWriter<Stdout>,
+    ) -> Result<(), CliError> {
         self.has_changed |= batch.game_count > 0;
         batch.main_lines.iter().for_each(|moves| moves.hash(&mut self.expected_hash));
         match &mut self.replacement {
-            None => Stdout::new().write_all(&batch.text)?,
+            None => {
+                stdout.select_input(self.input.index);
+                stdout.write_batch(&batch.text).and_then(|()| stdout.flush())?;
+            }
             Some(Ok(replacement)) => {
                 replacement
                     .write_all(&batch.text)

@@ -5,7 +5,7 @@ mod other_sheets;
 mod prompt;
 mod repairer;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -14,7 +14,7 @@ use stamma::stream::map_in_order;
 
 use crate::args::{BatchArgs, InputFormat};
 use crate::input::{Input, discover_inputs};
-use crate::output::{Reporter, Stdout, format_count, select_files_to_replace};
+use crate::output::{GameWriter, Reporter, Stdout, format_count, select_files_to_replace};
 use crate::record::split_batches;
 use crate::status::{CliError, ExitStatus};
 use destination::Destination;
@@ -76,15 +76,10 @@ pub fn run(args: &FixArgs) -> Result<ExitStatus, CliError> {
         reporter.progress().finish_and_clear();
     }
     let mut totals = Totals::default();
-    for (index, input) in inputs.iter().enumerate() {
+    let mut writer = GameWriter::new(Stdout::new(), options, inputs.len());
+    for input in &inputs {
         reporter.begin_input();
-        if index > 0 && !args.write {
-            // The previous input may end without a line ending.
-            Stdout::new()
-                .write_all(b"\n\n")
-                .or_else(|error| reporter.absorb_broken_pipe(error.into()))?;
-        }
-        match fix_input(input, args, &repairer, &mut reporter, &mut totals) {
+        match fix_input(input, args, &repairer, &mut writer, &mut reporter, &mut totals) {
             Err(error @ CliError::Output(_)) => {
                 reporter.absorb_broken_pipe(error)?;
                 break;
@@ -92,6 +87,7 @@ pub fn run(args: &FixArgs) -> Result<ExitStatus, CliError> {
             result => reporter.record_status(result.map(|()| ExitStatus::Success)),
         }
     }
+    reporter.finish_games(writer, &inputs).or_else(|error| reporter.absorb_broken_pipe(error))?;
     let (games, edits) =
         (format_count(totals.game_count, "game"), format_count(totals.edit_count, "edit"));
     let mut summaries = vec![format!("{games} repaired with {edits}")];
@@ -106,6 +102,7 @@ fn fix_input(
     input: &Input,
     args: &FixArgs,
     repairer: &Repairer,
+    writer: &mut GameWriter<Stdout>,
     reporter: &mut Reporter,
     totals: &mut Totals,
 ) -> Result<(), CliError> {
@@ -122,7 +119,7 @@ fn fix_input(
             Ok(repaired) => {
                 totals.game_count += repaired.game_count;
                 totals.edit_count += repaired.edit_count;
-                destination.write(&repaired)?;
+                destination.write(&repaired, writer)?;
                 reporter.add_batch(input, repaired.report)
             }
             Err(error) => {

@@ -4,15 +4,13 @@ use std::ops::AddAssign;
 use std::sync::OnceLock;
 
 use stamma::diagnostic::Severity;
-use stamma::pgn::{Formatter, StripCounts};
+use stamma::pgn::{Formatter, LineEnding, StripCounts};
 
 use super::verify::{hash_source, read_back};
-use crate::output::LineEnding;
+use crate::output::UTF8_BOM;
 use crate::pipeline::{Context, InputBatch, Job};
 use crate::record::{Content, Record};
 use crate::status::CliError;
-
-pub const UTF8_BOM: &[u8] = "\u{feff}".as_bytes();
 
 /// The reason why an input cannot be formatted, although its records are valid.
 #[derive(Clone, Copy, Debug, thiserror::Error)]

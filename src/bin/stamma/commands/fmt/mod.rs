@@ -16,7 +16,7 @@ use stamma::pgn::{Annotation, Formatter, StripCounts, Style};
 
 use crate::args::BatchArgs;
 use crate::input::discover_inputs;
-use crate::output::{Reporter, format_count, select_files_to_replace};
+use crate::output::{GameWriter, Reporter, Stdout, format_count, select_files_to_replace};
 use crate::pipeline::Pipeline;
 use crate::status::{CliError, ExitStatus};
 use diff::Differ;
@@ -134,7 +134,11 @@ pub fn run(args: &FmtArgs) -> Result<ExitStatus, CliError> {
         }
         Some(format!("{} would change", format_count(differ.changed_file_count, "file")))
     } else {
-        run_pipeline(&mut Printer::new(printed_line_ending))?;
+        let mut writer = GameWriter::new(Stdout::new(), options, inputs.len());
+        run_pipeline(&mut Printer { writer: &mut writer, line_ending: printed_line_ending })?;
+        reporter
+            .finish_games(writer, &inputs)
+            .or_else(|error| reporter.absorb_broken_pipe(error))?;
         None
     };
     let verbatim_summary = match (totals.verbatim, totals.verbatim_for_warnings) {

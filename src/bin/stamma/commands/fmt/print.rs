@@ -1,29 +1,22 @@
 //! `fmt` to standard output.
 
-use std::io::Write;
 use std::sync::OnceLock;
 
-use stamma::pgn::StripCounts;
+use stamma::pgn::{LineEnding, StripCounts};
 
-use super::job::{FormattedBatch, UTF8_BOM};
+use super::job::FormattedBatch;
 use super::sink::Destination;
+use crate::args::InputFormat;
 use crate::input::Input;
-use crate::output::{LineEnding, Stdout};
+use crate::output::{GameWriter, Stdout, UTF8_BOM};
 use crate::pipeline::InputBatch;
 use crate::status::CliError;
 
 /// Prints without a byte order mark, and with one line ending throughout.
 pub struct Printer<'a> {
+    pub writer: &'a mut GameWriter<Stdout>,
     /// LF, unless the first batch has verbatim records, which then keep their bytes.
-    line_ending: &'a OnceLock<LineEnding>,
-    /// Whether the previous input ended with a verbatim record, which the next must not continue.
-    needs_separator: bool,
-}
-
-impl<'a> Printer<'a> {
-    pub fn new(line_ending: &'a OnceLock<LineEnding>) -> Self {
-        Self { line_ending, needs_separator: false }
-    }
+    pub line_ending: &'a OnceLock<LineEnding>,
 }
 
 impl Destination for Printer<'_> {
@@ -41,15 +34,16 @@ impl Destination for Printer<'_> {
         if line_ending != batch.line_ending {
             line_ending.convert_text(&mut output.text, 0);
         }
-        let (mut stdout, mut text) = (Stdout::new(), &output.text[..]);
+        let mut text = &output.text[..];
         if batch.batch.offset() == 0 {
             text = text.trim_prefix(UTF8_BOM);
-            if self.needs_separator {
-                stdout.write_all(line_ending.as_bytes())?;
-            }
         }
-        self.needs_separator = text.last().is_some_and(|byte| !b"\n\r".contains(byte));
-        Ok(stdout.write_all(text)?)
+        self.writer.select_input(batch.input.index);
+        match batch.input.format.unwrap_or_default() {
+            InputFormat::Pgn => self.writer.write_batch(text)?,
+            InputFormat::Fen | InputFormat::Epd => self.writer.write_lines(text)?,
+        }
+        Ok(self.writer.flush()?)
     }
 
     fn end_input(&mut self, _: &Input, _: bool, _: StripCounts) -> Result<(), CliError> {

@@ -1,9 +1,22 @@
 //! Detection and conversion of line endings.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The bytes that end each line of a text.
+///
+/// ```
+/// use stamma::pgn::LineEnding;
+///
+/// let mut text = b"1. e4\r\ne5\n".to_vec();
+/// LineEnding::detect(&text).convert_text(&mut text, 0);
+/// assert_eq!(text, b"1. e4\r\ne5\r\n");
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum LineEnding {
+    /// `\n`.
+    #[default]
     Lf,
+    /// `\r\n`.
     CrLf,
+    /// `\r`, as in files from classic Mac OS.
     Cr,
 }
 
@@ -17,7 +30,8 @@ impl LineEnding {
         }
     }
 
-    pub fn as_bytes(self) -> &'static [u8] {
+    /// Returns the bytes of the line ending.
+    pub const fn as_bytes(self) -> &'static [u8] {
         match self {
             Self::Lf => b"\n",
             Self::CrLf => b"\r\n",
@@ -26,6 +40,9 @@ impl LineEnding {
     }
 
     /// Converts every line ending in `buffer[start..]` to `self`.
+    ///
+    /// # Panics
+    /// Panics if `start` is greater than the length of `buffer`.
     pub fn convert_text(self, buffer: &mut Vec<u8>, start: usize) {
         if self == Self::Lf && memchr::memchr(b'\r', &buffer[start..]).is_none() {
             return;
