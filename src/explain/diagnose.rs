@@ -52,7 +52,17 @@ impl MoveContext<'_> {
         if from.len() > 1 {
             return vec![Cause::Ambiguous { role: pattern.role(), from, to }];
         }
+        // A pawn that is written to capture on its own file, as in `bxb3`, may reach the target.
+        let is_straight = pattern.role() == Role::Pawn && san.from_file() == Some(to.file());
+        let is_false_capture = is_straight && !pattern.is_pawn_push();
+        let pattern = if is_straight { MovePattern::PAWN_PUSH } else { pattern };
         let candidates = self.position.candidates(pattern, san.origins(), to);
+        if is_false_capture
+            && let Some(from) = { candidates }.next()
+            && self.position.board.piece_at(to).is_none()
+        {
+            return vec![Cause::NothingToCapture { from, to }];
+        }
         let has_own_piece = self.position.board.by_color(self.color).contains(to);
         let own_piece = Cause::OwnPiece { color: self.color, piece: self.describe_piece(to) };
         if candidates.is_empty() {

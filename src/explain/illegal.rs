@@ -20,12 +20,18 @@ pub struct Illegal {
     position: Position,
     written: Quote,
     causes: Vec<Cause>,
+    may_have_earlier_cause: bool,
 }
 
 impl Illegal {
     /// `causes` must have at least one cause on the board.
-    pub(crate) fn new(position: Position, written: Quote, causes: Vec<Cause>) -> Self {
-        Self { position, written, causes }
+    pub(crate) fn new(
+        position: Position,
+        written: Quote,
+        causes: Vec<Cause>,
+        may_have_earlier_cause: bool,
+    ) -> Self {
+        Self { position, written, causes, may_have_earlier_cause }
     }
 
     /// Returns the position before the move.
@@ -38,10 +44,23 @@ impl Illegal {
         self.written.as_str()
     }
 
-    /// Returns the causes, the most relevant first: any error in the sequence of moves, then what
-    /// stops each piece that might have been meant. There is at least one.
+    /// Returns the causes, the most relevant first: an error in the sequence of moves if the text
+    /// proves it, then what stops each piece that might have been meant. There is at least one.
     pub fn causes(&self) -> &[Cause] {
         &self.causes
+    }
+
+    /// Returns whether the move may be correct, and fail because an earlier move of the main line
+    /// is wrong or missing. Its fixes are then guesses, and a
+    /// [`Scoresheet`](crate::repair::Scoresheet) searches the game more thoroughly.
+    ///
+    /// ```
+    /// let parsed = stamma::pgn::parse("e4 e5 Nf3 Nc6 Ba4 Nf6");
+    /// let illegal: &stamma::explain::Illegal = parsed.diagnostics[0].problem().unwrap();
+    /// assert!(illegal.may_have_earlier_cause());
+    /// ```
+    pub fn may_have_earlier_cause(&self) -> bool {
+        self.may_have_earlier_cause
     }
 }
 

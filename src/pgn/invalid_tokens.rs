@@ -35,6 +35,8 @@ impl InvalidTokenFilter {
             }
             Problem::LookAlike { .. } => &mut self.has_homoglyph,
             Problem::ForeignLetter { .. } => &mut self.has_foreign_letter,
+            // In a game in another language, `Cxd4` is one more piece letter.
+            Problem::UppercaseFile(_) => return !self.has_foreign_letter,
             Problem::NullSpelling(_) => &mut self.has_null_spelling,
             Problem::Drop(_) => &mut self.has_drop,
             Problem::Descriptive(_) => &mut self.has_descriptive_notation,

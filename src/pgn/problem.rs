@@ -105,7 +105,9 @@ impl diagnostic::DiagnosticKind for Problem {
     fn help(&self) -> Option<String> {
         let help = match self.code() {
             Code::PgnTag => "a tag is `[Name \"value\"]`, with the value on one line",
-            Code::PgnMissingFen => "add a `FEN` tag with the position before the first move",
+            Code::PgnMissingFen => {
+                "add a `FEN` tag with the position before the first move, or the missing moves"
+            }
             Code::PgnTruncated => {
                 "the rest of the game is missing, as after an interrupted download"
             }

@@ -16,4 +16,6 @@ pub struct FailedLine<'a> {
     /// The index of the line's first own token. Those before it belong to enclosing lines.
     pub branch_index: usize,
     pub failed_index: usize,
+    /// Whether it is the main line of a game, which a `Scoresheet` can reconstruct.
+    pub is_main_line: bool,
 }

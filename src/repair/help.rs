@@ -1,11 +1,13 @@
 //! The wording of suggestions in a diagnostic.
 
+use std::any::Any;
+
 use super::edit::EditKind;
 use super::suggestion::Suggestion;
 use super::token::Notation;
 use crate::chess::{Position, Role};
 use crate::diagnostic::{DiagnosticBuilder, Quote, format_count, format_list};
-use crate::explain::Cause;
+use crate::explain::{Cause, Illegal};
 
 /// The most legal moves that are listed when no correction is likely.
 const MAX_LISTED_MOVE_COUNT: usize = 10;
@@ -47,6 +49,12 @@ pub fn describe_suggestion(
     let token = Quote::new(&source[edit.span.range()]);
     let (token, is_earlier) = (token.as_str(), edit.span.start < builder.span().start);
     let cause = find_sequence_cause(best).map_or_default(|cause| cause.to_string());
+    // Only the message states a cause as fact, so the help is hedged unless it repeats that cause.
+    let is_proven =
+        (builder.problem() as &dyn Any).downcast_ref::<Illegal>().is_some_and(|illegal| {
+            find_sequence_cause(best).is_some_and(|cause| illegal.causes().contains(&cause))
+        });
+    let (hedge, condition) = if is_proven { ("", "") } else { ("perhaps ", "if so, ") };
     let (sentence, label) = match edit.kind {
         EditKind::Miswritten | EditKind::Lost if !is_earlier => {
             let names = ties.iter().map(|tie| format!("`{}`", tie.fix.1.trim_start()));
@@ -60,17 +68,15 @@ pub fn describe_suggestion(
             format!("was {} {token} a slip for `{names}`?", edit.position.move_label()),
             Some(format!("perhaps `{names}`")),
         ),
-        EditKind::Missing if edit.is_insertion => {
-            (format!("probably {cause}; `{names}` fits best."), None)
-        }
-        EditKind::Missing => (format!("{cause}; `{names}` fits best."), None),
+        EditKind::Missing => (format!("{hedge}{cause}; `{names}` fits best."), None),
         EditKind::Repeated => (
-            format!("{cause}; remove the second copy."),
-            Some("the second copy starts here".into()),
+            format!("{hedge}{cause}; {condition}remove the second copy."),
+            Some(format!("{hedge}the second copy starts here")),
         ),
-        EditKind::Swapped => {
-            (format!("{cause}; exchange them."), Some("this comes too early".into()))
-        }
+        EditKind::Swapped => (
+            format!("{hedge}{cause}; {condition}exchange them."),
+            Some(format!("{hedge}this comes too early")),
+        ),
         EditKind::Extra => (
             format!("`{token}` is probably no move of this game; remove it."),
             Some("perhaps not played".into()),

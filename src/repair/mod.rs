@@ -23,6 +23,7 @@ mod channel;
 mod confusion;
 mod disagreement;
 mod edit;
+mod evidence;
 mod failed_line;
 mod features;
 mod games;

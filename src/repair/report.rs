@@ -1,9 +1,8 @@
 //! The diagnostic for a token that gives no legal move: its cause, then its suggestions.
 
 use super::channel::matches_move;
-use super::edit::EditKind;
 use super::failed_line::FailedLine;
-use super::help::{describe_suggestion, find_sequence_cause, list_legal_moves};
+use super::help::{describe_suggestion, list_legal_moves};
 use super::numbering::{MAX_FILLED_GAP_LENGTH, measure_gaps};
 use super::suggestion::{Suggestion, Window};
 use super::token::{MoveToken, Notation};
@@ -19,8 +18,6 @@ const MAX_LOOKAHEAD: usize = 400;
 const MAX_GAP_DISTANCE: usize = 6;
 /// The most fixes that are offered, apart from those that the token itself suggests.
 const MAX_FIX_COUNT: usize = 3;
-/// The probability from which an error in the sequence of moves is stated as the cause.
-const MIN_CAUSE_PROBABILITY: f32 = 0.6;
 /// The help also names each replacement that has this fraction of the probability of the best.
 const MIN_TIE_RATIO: f32 = 0.5;
 
@@ -42,6 +39,7 @@ impl FailedLine<'_> {
             tokens,
             branch_index: 0,
             failed_index: 0,
+            is_main_line: false,
         }
         .report(sink);
     }
@@ -87,10 +85,7 @@ impl FailureContext<'_> {
     fn report(&self, sink: &mut DiagnosticSink) {
         let notation = self.window.line.notation;
         let Some(syntax) = self.token.syntax else {
-            return self.report_invalid(
-                InvalidMove::diagnose(self.source_text(), notation.language),
-                sink,
-            );
+            return self.report_invalid(self.diagnose_invalid_token(), sink);
         };
         let san = self.position.infer_role(syntax, &mut || notation.is_lowercase);
         match self.diagnose_syntax(syntax, san) {
@@ -101,6 +96,29 @@ impl FailureContext<'_> {
 
     fn source_text(&self) -> &[u8] {
         &self.window.line.source[self.token.span.range()]
+    }
+
+    /// Diagnoses a token that the grammar rejects. `Cxd4` is a capitalised pawn move if that move
+    /// is legal, unless another token shows that the game is in another language.
+    fn diagnose_invalid_token(&self) -> InvalidMove {
+        let FailedLine { source, tokens, notation: Notation { language, .. }, .. } =
+            self.window.line;
+        let is_foreign = |token: &MoveToken| {
+            token.syntax.is_none()
+                && token.span != self.token.span
+                && matches!(
+                    InvalidMove::diagnose(&source[token.span.range()], language).problem,
+                    san::Problem::ForeignLetter { .. }
+                )
+        };
+        let text = self.source_text();
+        let Some(capitalized) = InvalidMove::detect_uppercase_file(text, language) else {
+            return InvalidMove::diagnose(text, language);
+        };
+        let is_legal = !self.find_matching_moves(&capitalized.suggestions).is_empty();
+        InvalidMove::detect_wrong_language(text, language)
+            .filter(|_| !is_legal || tokens.iter().any(is_foreign))
+            .unwrap_or(capitalized)
     }
 
     /// Returns what is wrong with the token itself, unless the board gives a better cause.
@@ -144,6 +162,9 @@ impl FailureContext<'_> {
                 suggestions.push(self.window.suggest_replacement(self.position, mv));
             }
         }
+        // A reading of the token itself comes first if no later move contradicts it.
+        suggestions
+            .sort_by_key(|next| !(next.completes_line && self.is_among(next, matching_moves)));
         suggestions
     }
 
@@ -182,6 +203,10 @@ impl FailureContext<'_> {
         let as_bishop = syntax.has_flag(MoveSyntax::LOWER_B).then(|| syntax.as_bishop());
         let mut readings = vec![san];
         readings.extend(as_bishop);
+        let line = &self.window.line;
+        let capitalized =
+            InvalidMove::detect_uppercase_file(self.source_text(), line.notation.language);
+        readings.extend(capitalized.map_or_default(|invalid| invalid.suggestions));
         readings.extend(castling_side.map(San::castling));
         let matching_moves = self.find_matching_moves(&readings);
         let long_gap = self.find_long_gap().filter(|_| matching_moves.is_empty());
@@ -189,12 +214,21 @@ impl FailureContext<'_> {
             if long_gap.is_some() { Vec::new() } else { self.collect_suggestions(&matching_moves) };
 
         let wrong_number = self.token.number.filter(|number| number.value != position.move_number);
-        let sequence_cause = self
-            .find_sequence_cause(&suggestions, san)
+        let sequence_cause = suggestions
+            .first()
+            .and_then(|best| line.find_proven_cause(best, &self.history, position))
             .filter(|_| matching_moves.is_empty())
             .or(long_gap.clone());
         let is_out_of_reach =
             matches!(causes[0], Cause::NoSuchPiece { .. } | Cause::CannotReach { .. });
+        let is_resolved_ambiguity = matches!(causes[0], Cause::Ambiguous { .. })
+            && suggestions
+                .first()
+                .is_some_and(|best| best.completes_line && self.is_among(best, &matching_moves));
+        let may_have_earlier_cause = line.is_main_line
+            && line.tokens.len() > 1
+            && long_gap.is_none()
+            && !is_resolved_ambiguity;
         let board_cause = causes[0].clone();
         if let Some(cause) = sequence_cause {
             causes.insert(0, cause);
@@ -205,7 +239,7 @@ impl FailureContext<'_> {
         }
         let builder = sink.report(
             self.token.span,
-            Illegal::new(*position, Quote::new(self.source_text()), causes),
+            Illegal::new(*position, Quote::new(self.source_text()), causes, may_have_earlier_cause),
         );
         builder.set_position(position, squares);
         label_causing_move(&board_cause, &self.history, builder);
@@ -221,7 +255,7 @@ impl FailureContext<'_> {
             }
         }
         if is_out_of_reach
-            && self.is_legal_for_opponent()
+            && line.is_legal_for_opponent(position)
             && suggestions.first().is_none_or(|best| best.legal_ply_count == 0)
         {
             builder.prepend_help(format!(
@@ -235,28 +269,6 @@ impl FailureContext<'_> {
         self.add_suggestions(&suggestions, &matching_moves, builder);
     }
 
-    /// Returns the error in the sequence of moves that the best of `suggestions` corrects, if the
-    /// evidence is strong enough to state it as the cause of the failure of `san`.
-    fn find_sequence_cause(&self, suggestions: &[Suggestion], san: San) -> Option<Cause> {
-        let best = suggestions.first()?;
-        let (cause, edit) = (find_sequence_cause(best)?, best.first_edit());
-        let is_written_gap =
-            matches!(edit.kind, EditKind::Missing | EditKind::Lost) && !edit.is_insertion;
-        // Both sides write castling alike, so that the opponent could castle is no evidence.
-        if let Cause::MovesMissing { count: 1, .. } = cause
-            && self.is_legal_for_opponent()
-            && (is_written_gap || san.castling_side().is_none())
-        {
-            let number = self.token.number.map(|number| number.value);
-            let number = number.filter(|&number| number != self.position.move_number);
-            return Some(Cause::WrongSide { turn: self.position.turn, number });
-        }
-        let agreeing =
-            suggestions.iter().filter(|other| find_sequence_cause(other).as_ref() == Some(&cause));
-        let probability: f32 = agreeing.map(|other| other.probability).sum();
-        (is_written_gap || probability >= MIN_CAUSE_PROBABILITY).then_some(cause)
-    }
-
     /// Returns the moves that the numbers skip shortly before the token, if they are too many to guess.
     fn find_long_gap(&self) -> Option<Cause> {
         let gaps = self.window.line.tokens.iter().zip(measure_gaps(self.window.line.tokens));
@@ -267,12 +279,6 @@ impl FailureContext<'_> {
         let entry = self.history.iter().find(|entry| entry.span == token.span);
         let position = entry.map_or(self.position, |entry| entry.before);
         Some(Cause::MovesMissing { number: position.move_number, color: position.turn, count })
-    }
-
-    fn is_legal_for_opponent(&self) -> bool {
-        let passed = Position { turn: !self.position.turn, en_passant: None, ..self.position };
-        let syntax = self.token.syntax.filter(|syntax| !syntax.san().is_null());
-        syntax.is_some_and(|syntax| self.window.line.notation.resolve(&passed, syntax).is_some())
     }
 
     fn add_suggestions(

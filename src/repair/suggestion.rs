@@ -42,9 +42,12 @@ impl Suggestion {
         edit.replacement.filter(|_| is_replacement && edit.span.start == span.start)
     }
 
-    /// Returns whether there is enough evidence to offer the suggestion for the token at `failed`.
-    fn is_supported(&self, failed: Span) -> bool {
-        let edit = self.first_edit();
+    /// Returns whether there is enough evidence to offer the suggestion for the failed token of `line`.
+    fn is_supported(&self, line: &FailedLine<'_>) -> bool {
+        if line.overrides_move_without_evidence(self) {
+            return false;
+        }
+        let (edit, failed) = (self.first_edit(), line.tokens[line.failed_index].span);
         let is_earlier_swap = self
             .edits
             .iter()
@@ -121,9 +124,11 @@ impl Window<'_> {
         }
         // If the likeliest explanation lacks evidence, a much less likely one is no better.
         let min_probability = suggestions.first().map_or(0.0, |best| best.probability / 3.0);
-        let has_supported_best = suggestions.first().is_some_and(|best| best.is_supported(failed));
+        let has_supported_best =
+            suggestions.first().is_some_and(|best| best.is_supported(&self.line));
         suggestions.retain(|next| {
-            next.is_supported(failed) && (has_supported_best || next.probability > min_probability)
+            next.is_supported(&self.line)
+                && (has_supported_best || next.probability > min_probability)
         });
         suggestions
     }

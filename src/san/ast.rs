@@ -130,6 +130,10 @@ impl San {
         Self(self.0 | 1 << CAPTURE)
     }
 
+    pub(super) fn without_capture(self) -> Self {
+        self.with_field(CAPTURE, 1, None)
+    }
+
     #[inline]
     pub(crate) fn with_check(self, check: Option<Check>) -> Self {
         self.with_field(CHECK, 2, check.map(|check| check as u32))

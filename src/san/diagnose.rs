@@ -34,6 +34,11 @@ impl InvalidMove {
         }
         detect_other_notation(token)
             .map(Self::from)
+            .or_else(|| {
+                // `Fe7` is likelier a French bishop than `fe7`, which omits the capture marker.
+                let omits_marker = matches!(token, [_, b'a'..=b'h', ..]);
+                Self::detect_uppercase_file(token, language).filter(|_| !omits_marker)
+            })
             .or_else(|| Self::detect_wrong_language(token, language))
             .or_else(|| Self::detect_homoglyph(token, language))
             .or_else(|| Self::detect_embedded_whitespace(token, language))
@@ -85,6 +90,22 @@ impl InvalidMove {
             .then_some(Self { problem, suggestions })
     }
 
+    /// Detects a move whose first letter is a file in upper case, as in `Cxd4` and `G1f3`.
+    pub fn detect_uppercase_file(token: &[u8], language: Language) -> Option<Self> {
+        let [first @ b'A'..=b'H', rest @ ..] = token else { return None };
+        let san = parse_san(&[&[first.to_ascii_lowercase()], rest].concat(), language)?;
+        let names_origin = san.from_rank().is_some();
+        let suggestions: Vec<San> = Role::ALL
+            .into_iter()
+            .filter(|&role| names_origin || role == Role::Pawn)
+            .map(|role| san.with_role(role))
+            .filter(|&suggestion| Self::check_geometry(suggestion, token).is_none())
+            .collect();
+        let problem = Problem::UppercaseFile(Quote::new(token));
+        (san.role() == Some(Role::Pawn) && !suggestions.is_empty())
+            .then_some(Self { problem, suggestions })
+    }
+
     /// Detects a move with spaces inside it.
     pub(super) fn detect_embedded_whitespace(token: &[u8], language: Language) -> Option<Self> {
         let mut joined = token.to_vec();
@@ -104,8 +125,8 @@ impl InvalidMove {
         (!suggestions.is_empty()).then_some(Self { problem, suggestions })
     }
 
-    /// Detects a token that is a move in languages other than `reading`.
-    pub fn detect_wrong_language(token: &[u8], reading: Language) -> Option<Self> {
+    /// Detects a token that is a move in languages other than `selected_language`.
+    pub fn detect_wrong_language(token: &[u8], selected_language: Language) -> Option<Self> {
         // Most words of prose have no rank, and need not be parsed in each language.
         if !token.iter().any(u8::is_ascii_digit) {
             return None;
@@ -116,12 +137,12 @@ impl InvalidMove {
             .map(|letter| if is_piece_letter(&letter) { letter } else { to_latin(letter) })
             .collect();
         let parse_in = |language| parse_san(with_latin_files.as_bytes(), language);
-        if !token.is_ascii() && parse_in(reading).is_some() {
+        if !token.is_ascii() && parse_in(selected_language).is_some() {
             return None;
         }
         let (mut languages, mut suggestions) = (Vec::new(), Vec::new());
         for other in Language::all() {
-            if other != reading
+            if other != selected_language
                 && let Some(san) = parse_in(other)
             {
                 languages.push(other);
@@ -132,9 +153,13 @@ impl InvalidMove {
             return None;
         }
         // The Russian knight looks like the English king.
-        suggestions.extend(parse_as_latin(token, reading).filter(|_| !token.is_ascii()));
+        suggestions.extend(parse_as_latin(token, selected_language).filter(|_| !token.is_ascii()));
         suggestions.dedup();
-        let problem = Problem::ForeignLetter { text: Quote::new(token), languages, reading };
+        let problem = Problem::ForeignLetter {
+            text: Quote::new(token),
+            languages,
+            reading: selected_language,
+        };
         Some(Self { problem, suggestions })
     }
 
@@ -259,10 +284,10 @@ fn detect_off_board_square(token: &[u8], language: Language) -> Option<Problem> 
     let rank = str::from_utf8(&token[file_index + 1..rank_end]).ok()?;
     let on_board = [&token[..file_index], b"e4", &token[rank_end..]].concat();
     parse_san(&on_board, language).or_else(|| parse_san(&on_board, Language::English))?;
-    let place = match (token[file_index], rank.parse()) {
+    let coordinate = match (token[file_index], rank.parse()) {
         (file @ (b'i'..=b'w' | b'y' | b'z'), _) => format!("{}-file", char::from(file)),
         (b'a'..=b'h', Ok(0u8 | 9..) | Err(_)) => format!("rank {rank}"),
         _ => return None,
     };
-    Some(Problem::OffBoard { text: Quote::new(token), place })
+    Some(Problem::OffBoard { text: Quote::new(token), place: coordinate })
 }

@@ -4,7 +4,8 @@
 //! move       = (null | castling | piece_move) en_passant? check? en_passant?
 //! null       = dash dash | "Z0" | "0000"
 //! castling   = "O" dash? "O" (dash? "O")?       also with "o" or "0"
-//! piece_move = piece? squares promotion?
+//! piece_move = piece? squares promotion? | square square uci_piece
+//! uci_piece  = "q" | "r" | "b" | "n"            in every language
 //! squares    = file? rank? (capture | dash)? square ":"?
 //! promotion  = ("=" | "/" | ":")? (piece | "(" piece ")")
 //! check      = "+" | "++" | "#"
@@ -79,9 +80,9 @@ fn castling(input: &[u8]) -> ByteResult<'_, San> {
         .parse(input)
 }
 
-fn piece_move(input: &[u8], language: Language) -> ByteResult<'_, MoveSyntax> {
+fn piece_move(start: &[u8], language: Language) -> ByteResult<'_, MoveSyntax> {
     let is_english = language == Language::English;
-    let is_ascii = input.first().is_some_and(u8::is_ascii);
+    let is_ascii = start.first().is_some_and(u8::is_ascii);
     let with_piece_letter = (|input| piece(input, language), squares).map(|(role, san)| {
         MoveSyntax::new(san.with_role(role))
             .with_flag(MoveSyntax::LETTER_P, role == Role::Pawn && is_ascii)
@@ -98,12 +99,26 @@ fn piece_move(input: &[u8], language: Language) -> ByteResult<'_, MoveSyntax> {
         .map(|san| MoveSyntax::new(san.with_role(Role::Bishop)));
     let (input, syntax) =
         verify(alt((with_piece_letter, without_piece_letter, lowercase_bishop)), names_pawn_file)
-            .parse(input)?;
+            .parse(start)?;
 
     let san = syntax.san();
     let can_promote = san.role() == Some(Role::Pawn) && Bitboard::BACK_RANKS.contains(san.target());
     if !can_promote && input.starts_with(b"N") {
         return Ok((input, syntax));
+    }
+    if syntax.has_flag(MoveSyntax::COORDINATE_NOTATION)
+        && let Ok((rest, role)) = uci_promotion(input)
+    {
+        // With a separator the text is not UCI, so the Hungarian `a7-a8b` has two readings.
+        let is_uci = start.len() - input.len() == "a7a8".len();
+        let is_ambiguous = !is_uci
+            && language.match_role(input).is_some_and(|(localized, _)| {
+                localized != role && Role::PROMOTIONS.contains(&localized)
+            });
+        return match is_ambiguous {
+            true => Err(no_match(input)),
+            false => Ok((rest, syntax.with_promotion(Some(role)))),
+        };
     }
     opt(|input| promotion(input, language)).map(|role| syntax.with_promotion(role)).parse(input)
 }
@@ -155,6 +170,14 @@ fn promotion(input: &[u8], language: Language) -> ByteResult<'_, Role> {
     let sign = opt(alt((literal("="), literal("/"), literal(":"))));
     let bare = terminated(role, end_of_move);
     preceded(sign, alt((bare, delimited(literal("("), role, literal(")"))))).parse(input)
+}
+
+/// Parses the lower-case letter of a promotion in UCI, which is English in every language.
+fn uci_promotion(input: &[u8]) -> ByteResult<'_, Role> {
+    let to_role = |byte: u8| {
+        Role::PROMOTIONS.into_iter().find(|role| role.letter().to_ascii_lowercase() as u8 == byte)
+    };
+    terminated(map_byte(to_role), end_of_move).parse(input)
 }
 
 /// Parses a check marker. A `+` that starts a glyph, such as `+-` or `+=`, is not one.

@@ -36,6 +36,8 @@ pub enum Problem {
     LookAlike { text: Quote, script: &'static str, letter: char, twin: char },
     #[error("{text} has a piece letter of {}, not of {reading}", format_list(languages, "or"))]
     ForeignLetter { text: Quote, languages: Vec<Language>, reading: Language },
+    #[error("{0} is not a move: the letter of a file is written in lower case")]
+    UppercaseFile(Quote),
     #[error("{0} is read as a pawn move, but `P` is the knight in Dutch")]
     DoubtfulLetter(Quote),
     #[error("{text} is impossible on any board: no {} moves that way", role.lowercase_name())]
@@ -110,6 +112,7 @@ impl diagnostic::DiagnosticKind for Problem {
         match self {
             Self::Unreadable(_)
             | Self::SpaceInside(_)
+            | Self::UppercaseFile(_)
             | Self::LetterInResult { .. }
             | Self::NoMove
             | Self::NullSpelling(_)
@@ -181,7 +184,7 @@ impl diagnostic::DiagnosticKind for Problem {
             }
             Self::PromotionMissing(_) | Self::PromotionTo(_) => "add `=Q`, `=R`, `=B` or `=N`",
             Self::FalseCapture { .. } | Self::FalseCheck { .. } => {
-                "the mark is wrong, or this or an earlier move is miscopied"
+                "the mark is wrong, or a move up to here is miscopied or missing"
             }
             Self::MoveNumber { .. } => {
                 "the number is wrong, or moves before it are missing or doubled"

@@ -84,6 +84,10 @@ impl Position {
         };
         match self.castling_by_squares(from, san).filter(|_| piece.role == Role::King) {
             Some(side) => San::castling(side).with_check(san.check()),
+            // `e2xe3` names both squares, so only its marker is false, as in `Ng1xf3`.
+            None if piece.role == Role::Pawn && from.file() == san.target().file() => {
+                san.without_capture()
+            }
             None => san.with_role(piece.role),
         }
     }

@@ -1,5 +1,7 @@
 //! `check` and `explain`.
 
+mod omissions;
+
 use serde_json::json;
 use stamma::diagnostic::Code;
 

@@ -6,8 +6,11 @@
 
 #[path = "../support/command.rs"]
 mod command;
+#[path = "../support/omissions.rs"]
+mod omission_claims;
 
 mod games;
+mod omissions;
 mod positions;
 mod tree;
 

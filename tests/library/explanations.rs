@@ -2,7 +2,7 @@
 
 use stamma::diagnostic::{Diagnostic, Severity};
 use stamma::pgn::{self, Games};
-use stamma::{Options, Position};
+use stamma::{Language, Options, Position, Role};
 
 fn find_first_error(text: &str) -> Diagnostic {
     pgn::parse(text)
@@ -199,12 +199,94 @@ fn an_error_in_the_sequence_is_named_and_fixed() {
         ("3. Bb5 a6", "3. Bb5 a6 3. Bb5 a6", "move 3 is written twice"),
         ("a6", "a6 a6", "Black's move 3 is written twice"),
         ("Nf3 Nc6", "Nc6 Nf3", "White's and Black's move 2 are swapped"),
-        ("Bb5 a6 4. Ba4", "Ba4 a6 4. Bb5", "White's moves 3 and 4 are swapped"),
     ] {
         let text = OPENING.replace(original, written);
         let message = find_first_error(&text).to_string();
         assert!(message.contains(expected_cause), "{text}: {message}");
         assert_eq!(apply_first_fix(&text), OPENING);
+    }
+}
+
+#[test]
+fn an_unproven_error_in_the_sequence_is_hedged_in_the_help() {
+    let swapped = OPENING.replace("Bb5 a6 4. Ba4", "Ba4 a6 4. Bb5");
+    for (text, expected_cause) in [
+        (&swapped[..], "White's moves 3 and 4 are swapped"),
+        ("e4 e5 Nf3 Nc6 Nf3 Nc6 Bb5 a6", "move 2 is written twice"),
+    ] {
+        let error = find_first_error(text);
+        assert!(!error.to_string().contains(expected_cause), "{error:#}");
+        assert!(
+            error.help().unwrap().starts_with(&format!("perhaps {expected_cause}")),
+            "{error:#}"
+        );
+    }
+    assert_eq!(apply_first_fix(&swapped), OPENING);
+}
+
+#[test]
+fn a_pawn_capture_on_its_own_file_is_not_out_of_reach() {
+    for (typed, expected) in [
+        ("e2xe3", "is marked as a capture, but takes nothing on e3"),
+        ("e2xe4", "is marked as a capture, but takes nothing on e4"),
+        ("exe3", "no pawn moves that way"),
+        ("e2xe5", "the pawn on e2 cannot reach e5"),
+    ] {
+        let message = Position::START.parse_move(typed).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+    let message = find_first_error("1. Nf3 e6 2. bxb3").to_string();
+    assert!(message.contains("the pawn on b2 has nothing to capture on b3"), "{message}");
+    let message = find_first_error("1. e4 e5 2. e4xe5").to_string();
+    assert!(message.contains("is blocked by the pawn on e5"), "{message}");
+}
+
+#[test]
+fn a_capitalized_pawn_move_is_fixed_in_lower_case() {
+    // In the second position, pieces can capture on the same squares as the pawns.
+    let mut capture_files = std::collections::BTreeSet::new();
+    for fen in [
+        "4k3/8/8/8/pppppppp/PPPPPPPP/8/4K3 w",
+        "4k3/8/2N2N2/R1BQ1B1R/pppppppp/PPPPPPPP/8/4K3 w",
+        "rnbqrbn1/PPPPPPPP/8/8/8/8/8/K6k w",
+        "4k3/8/8/8/8/8/PPPPPPPP/4K3 w",
+    ] {
+        let position: Position = fen.parse().unwrap();
+        for mv in position.legal_moves().into_iter().filter(|mv| mv.role() == Role::Pawn) {
+            let san = position.san(mv).unwrap().to_string();
+            for (language, text) in Language::all()
+                .flat_map(|language| [(language, san.clone()), (language, position.uci(mv))])
+            {
+                if language != Language::English && mv.promotion().is_some() {
+                    continue;
+                }
+                let typed = text[..1].to_uppercase() + &text[1..];
+                let options = Options::new().language(language);
+                let parsed = position.parse_move_with(&typed, options);
+                let piece_moves = position.legal_moves().into_iter().filter(|other| {
+                    other.to() == mv.to() && language.letter(other.role()) == typed.chars().next()
+                });
+                if piece_moves.count() == 0 {
+                    let fix = &parsed.diagnostics[0].fixes().first().expect(&typed).replacement;
+                    assert_eq!(fix, &san, "{typed} in {language}");
+                    capture_files.extend(mv.is_capture().then_some(mv.from().file()));
+                }
+            }
+        }
+    }
+    assert_eq!(capture_files.len(), 8);
+}
+
+#[test]
+fn other_tokens_tell_a_capitalized_pawn_move_from_a_foreign_piece() {
+    let english = "1. e4 c5 2. Nf3 Nc6 3. d4 Cxd4 4. Nxd4 Nf6";
+    assert_eq!(apply_first_fix(english), english.replace('C', "c"));
+    assert_eq!(
+        "Cxd4".parse::<stamma::San>().unwrap_err().diagnostics()[0].fixes()[0].replacement,
+        "cxd4"
+    );
+    for french in ["1. e4 c5 2. d4 Cxd4 3. Cf3", "1. e4 d5 2. exd5 Dxd5"] {
+        assert_eq!(find_first_error(french).code().id(), "stamma::san::foreign_letter");
     }
 }
 

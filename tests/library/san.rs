@@ -65,6 +65,41 @@ fn each_language_accepts_its_piece_letters() {
 }
 
 #[test]
+fn uci_promotions_are_the_same_in_every_language() {
+    for fen in ["rnbqrbn1/PPPPPPPP/8/8/8/8/8/K6k w", "k6K/8/8/8/8/8/pppppppp/RNBQRBN1 b"] {
+        let position: Position = fen.parse().unwrap();
+        let mut promotions = position.legal_moves();
+        promotions.retain(|mv| mv.promotion().is_some());
+        assert!(promotions.len() > 50);
+        for language in Language::all() {
+            let options = Options::new().language(language);
+            for &mv in &promotions {
+                let uci = position.uci(mv);
+                assert_eq!(position.parse_move_with(&uci, options).value, Some(mv), "{language}");
+                let source = format!("[FEN \"{position}\"] {uci} *");
+                let game = pgn::Games::new(&source, options).next().unwrap();
+                assert_eq!(game.moves(), [mv], "{uci} in {language}");
+            }
+        }
+    }
+}
+
+#[test]
+fn other_promotions_have_the_letters_of_the_language() {
+    let position: Position = "8/P7/8/8/8/8/8/K6k w".parse().unwrap();
+    for (language, text, expected) in [
+        (Language::Hungarian, "a8=B", Some(Role::Rook)),
+        (Language::Hungarian, "a7-a8B", Some(Role::Rook)),
+        (Language::Hungarian, "a7-a8b", None),
+        (Language::German, "a7a8d", Some(Role::Queen)),
+        (Language::German, "a7-a8q", Some(Role::Queen)),
+    ] {
+        let parsed = position.parse_move_with(text, Options::new().language(language));
+        assert_eq!(parsed.value.and_then(|mv| mv.promotion()), expected, "{text}");
+    }
+}
+
+#[test]
 fn russian_king_has_two_letters() {
     let parse = |source| san::pieces_moved_with(source, Options::new().language(Language::Russian));
     let expected = [Role::King, Role::Knight, Role::King, Role::Queen, Role::Rook, Role::Bishop];

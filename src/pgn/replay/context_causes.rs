@@ -77,7 +77,7 @@ pub fn report_missing_fen(
 }
 
 /// Reports a game with no result that is cut off: its last token is the start of a move or a
-/// result, or its `Result` tag promises a result, and either the next game's tag touches its last
+/// result, or its `Result` tag has a result, and either the next game's tag touches its last
 /// token or the source ends at a move number.
 #[cold]
 pub fn report_truncation(
@@ -106,10 +106,10 @@ pub fn report_truncation(
                         .iter()
                         .any(|ending| is_complete(&[token, ending.as_bytes()].concat())))
     };
-    let promises_result = reserved.result.is_some_and(|span| &source[span.range()] != b"*");
+    let has_result_tag = reserved.result.is_some_and(|span| &source[span.range()] != b"*");
     let may_end_with_number = source.ends_with(b".") && end.offset == source.len();
     let incomplete_span = failures.pop_if(is_incomplete).map(|failure| failure.span);
-    if incomplete_span.is_none() && !(promises_result && (touches_tag || may_end_with_number)) {
+    if incomplete_span.is_none() && !(has_result_tag && (touches_tag || may_end_with_number)) {
         return;
     }
     let (mut has_unclosed_variation, mut ends_with_number) = (false, false);

@@ -55,8 +55,18 @@ pub fn report_failures(
             let result = end.result.filter(|_| line.depth == 0);
             let outcome = result.map_or(Outcome::Unknown, |result| result.value.outcome());
             let (tokens, branch_index) = (&line.tokens, line.branch_index);
-            FailedLine { source, notation, start, outcome, tokens, branch_index, failed_index }
-                .report(sink);
+            let is_main_line = line.depth == 0;
+            FailedLine {
+                source,
+                notation,
+                start,
+                outcome,
+                tokens,
+                branch_index,
+                failed_index,
+                is_main_line,
+            }
+            .report(sink);
         } else {
             FailedLine::report_single(
                 source,

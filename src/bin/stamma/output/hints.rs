@@ -1,6 +1,7 @@
 //! Hints that name a flag. The library's messages name none, because its users have no flags.
 
 use stamma::diagnostic::{Code, Diagnostic};
+use stamma::explain::Illegal;
 use stamma::{pgn, san};
 
 /// Returns the flag or command with which the input that caused `diagnostic` might be read.
@@ -16,6 +17,9 @@ pub fn find_hint(diagnostic: &Diagnostic) -> Option<String> {
         }
         _ if diagnostic.problem() == Some(&pgn::Problem::PositionRecord) => {
             "to read one position per line, pass `--from fen` or `--from epd`"
+        }
+        _ if diagnostic.problem().is_some_and(Illegal::may_have_earlier_cause) => {
+            "an earlier move may be wrong or missing, which `stamma fix` searches for"
         }
         (Code::FenClock | Code::FenExtraText, _) => {
             "to read lines with operations, pass `--from epd`"
