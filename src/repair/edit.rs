@@ -124,7 +124,7 @@ impl Edit {
     }
 
     /// Returns whether the text or the board points to the edit, even if no later move does.
-    pub(super) fn is_self_evident(&self) -> bool {
+    pub(super) fn has_direct_evidence(&self) -> bool {
         match self.kind {
             _ if self.is_confirmed => true,
             EditKind::Miswritten => self.text_cost <= MAX_SINGLE_ERROR_COST,

@@ -62,8 +62,8 @@ impl FailedLine<'_> {
         let token = self.tokens.get(self.find_first_index(suggestion));
         token.is_some_and(|token| token.syntax.is_some())
             && match edit.kind {
-                EditKind::Miswritten => !edit.is_self_evident(),
-                EditKind::Extra => !edit.is_self_evident() && !self.is_surplus(suggestion),
+                EditKind::Miswritten => !edit.has_direct_evidence(),
+                EditKind::Extra => !edit.has_direct_evidence() && !self.is_surplus(suggestion),
                 EditKind::Repeated => {
                     !self.is_exact_copy(suggestion) && !self.is_surplus(suggestion)
                 }

@@ -155,20 +155,21 @@ impl FailureContext<'_> {
         let mut rank = 0;
         suggestions.retain(|suggestion| {
             rank += 1;
-            rank <= MAX_FIX_COUNT || self.is_among(suggestion, matching_moves)
+            rank <= MAX_FIX_COUNT || self.replaces_with_any(suggestion, matching_moves)
         });
         for &mv in matching_moves {
-            if !suggestions.iter().any(|suggestion| self.is_among(suggestion, &[mv])) {
+            if !suggestions.iter().any(|suggestion| self.replaces_with_any(suggestion, &[mv])) {
                 suggestions.push(self.window.suggest_replacement(self.position, mv));
             }
         }
         // A reading of the token itself comes first if no later move contradicts it.
-        suggestions
-            .sort_by_key(|next| !(next.completes_line && self.is_among(next, matching_moves)));
+        suggestions.sort_by_key(|next| {
+            !(next.completes_line && self.replaces_with_any(next, matching_moves))
+        });
         suggestions
     }
 
-    fn is_among(&self, suggestion: &Suggestion, moves: &[Move]) -> bool {
+    fn replaces_with_any(&self, suggestion: &Suggestion, moves: &[Move]) -> bool {
         suggestion.replacement_at(self.token.span).is_some_and(|mv| moves.contains(&mv))
     }
 
@@ -179,7 +180,7 @@ impl FailureContext<'_> {
             _ => self.collect_suggestions(&matching_moves),
         };
         suggestions.retain(|suggestion| {
-            matching_moves.is_empty() || self.is_among(suggestion, &matching_moves)
+            matching_moves.is_empty() || self.replaces_with_any(suggestion, &matching_moves)
         });
         let builder = sink.report(self.token.span, invalid.problem);
         if self.token.syntax.is_some() || !suggestions.is_empty() {
@@ -222,9 +223,9 @@ impl FailureContext<'_> {
         let is_out_of_reach =
             matches!(causes[0], Cause::NoSuchPiece { .. } | Cause::CannotReach { .. });
         let is_resolved_ambiguity = matches!(causes[0], Cause::Ambiguous { .. })
-            && suggestions
-                .first()
-                .is_some_and(|best| best.completes_line && self.is_among(best, &matching_moves));
+            && suggestions.first().is_some_and(|best| {
+                best.completes_line && self.replaces_with_any(best, &matching_moves)
+            });
         let may_have_earlier_cause = line.is_main_line
             && line.tokens.len() > 1
             && long_gap.is_none()
@@ -292,8 +293,8 @@ impl FailureContext<'_> {
             builder.add_fix_at(*span, replacement);
         }
         let is_tie = |other: &&Suggestion| {
-            let is_as_likely = match self.is_among(best, matching_moves) {
-                true => self.is_among(other, matching_moves),
+            let is_as_likely = match self.replaces_with_any(best, matching_moves) {
+                true => self.replaces_with_any(other, matching_moves),
                 false => other.probability >= MIN_TIE_RATIO * best.probability,
             };
             is_as_likely

@@ -8,7 +8,7 @@ use super::edit::{Edit, EditKind};
 use super::mismatch::NotationMismatch;
 use super::reconstruction::{Reconstruction, build_reconstructions};
 use super::rewrite::Rewriter;
-use super::search::{Effort, Search};
+use super::search::{Search, SearchLimits};
 use super::token::{MoveToken, Notation};
 use crate::chess::{IllegalMove, Move, Outcome, Position, Role};
 use crate::san::MoveSyntax;
@@ -141,7 +141,7 @@ impl Scoresheet {
         {
             return Vec::new();
         }
-        let mut search = Search::new(&self.cells, self.start, Effort::FULL);
+        let mut search = Search::new(&self.cells, self.start, SearchLimits::FULL);
         let paths = search.decode_all(self.outcome);
         let mut reconstructions =
             build_reconstructions(&search.lattice, &paths, MAX_RECONSTRUCTION_COUNT);
@@ -157,11 +157,12 @@ impl Scoresheet {
     /// Returns whether `reconstruction` has few guesses, and is more than a guess at the last token.
     fn is_plausible(&self, reconstruction: &Reconstruction) -> bool {
         let is_last = |edit: &Edit| edit.step_index + 1 == reconstruction.steps.len();
-        if matches!(&reconstruction.edits[..], [only] if is_last(only) && !only.is_self_evident()) {
+        if matches!(&reconstruction.edits[..], [only] if is_last(only) && !only.has_direct_evidence())
+        {
             return false;
         }
         let guess_count =
-            reconstruction.edits.iter().filter(|edit| !edit.is_self_evident()).count();
+            reconstruction.edits.iter().filter(|edit| !edit.has_direct_evidence()).count();
         guess_count * MIN_PLIES_PER_GUESS <= self.cells.len()
     }
 

@@ -26,7 +26,7 @@ const MAX_MERGED_PATH_COUNT: usize = 1000;
 
 /// How thoroughly to search.
 #[derive(Clone, Copy)]
-pub struct Effort {
+pub struct SearchLimits {
     beam_width: usize,
     /// How many hypotheses of one layer may backtrack, and how far behind the best they may be.
     max_backtrack_count: usize,
@@ -36,7 +36,7 @@ pub struct Effort {
     max_work: usize,
 }
 
-impl Effort {
+impl SearchLimits {
     /// For reconstructing a whole game.
     pub const FULL: Self = Self {
         beam_width: 48,
@@ -53,7 +53,7 @@ impl Effort {
     };
 
     /// For the suggestions of one diagnostic.
-    pub const QUICK: Self = Self {
+    pub const DIAGNOSTIC: Self = Self {
         beam_width: 12,
         max_backtrack_count: 1,
         backtrack_margin: 0.0,
@@ -66,6 +66,12 @@ impl Effort {
         },
         max_work: 100_000,
     };
+
+    /// For a diagnostic whose failure no small change to the failed token explains.
+    pub const DIAGNOSTIC_EXHAUSTIVE: Self = Self {
+        limits: Limits { max_pair_lookbehind: 16, is_exhaustive: true, ..Self::DIAGNOSTIC.limits },
+        ..Self::DIAGNOSTIC
+    };
 }
 
 /// A sequence of steps from the root.
@@ -77,14 +83,14 @@ pub struct Path {
 
 pub struct Search<'a> {
     pub lattice: Lattice<'a>,
-    effort: Effort,
+    effort: SearchLimits,
     layers: Vec<Vec<Hypothesis>>,
     /// Pairs of a node and a costlier one that reached the same state, and left the beam for that.
     merges: Vec<(NodeId, NodeId)>,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(cells: &'a [Cell], start: Position, effort: Effort) -> Self {
+    pub fn new(cells: &'a [Cell], start: Position, effort: SearchLimits) -> Self {
         let mut search = Self {
             lattice: Lattice::new(cells, start),
             effort,

@@ -5,7 +5,7 @@ use super::edit::{Edit, EditKind};
 use super::failed_line::FailedLine;
 use super::reconstruction::{Reconstruction, build_reconstructions};
 use super::rewrite::Rewriter;
-use super::search::{Effort, Search};
+use super::search::{Search, SearchLimits};
 use super::token::{MoveToken, ends_with_move_text};
 use crate::chess::{Move, Position};
 use crate::text::Span;
@@ -52,8 +52,8 @@ impl Suggestion {
             .edits
             .iter()
             .all(|edit| edit.kind == EditKind::Swapped && edit.span.end <= failed.start);
-        let is_self_evident = edit.is_self_evident() && !is_earlier_swap;
-        is_self_evident || self.legal_ply_count >= MIN_SUPPORTING_PLY_COUNT * self.edits.len()
+        let has_direct_evidence = edit.has_direct_evidence() && !is_earlier_swap;
+        has_direct_evidence || self.legal_ply_count >= MIN_SUPPORTING_PLY_COUNT * self.edits.len()
     }
 }
 
@@ -73,6 +73,28 @@ impl Window<'_> {
     /// Returns the supported suggestions for the failed token, which is not legal in `position`,
     /// best first.
     pub fn find_suggestions(&self, position: &Position) -> Vec<Suggestion> {
+        let mut suggestions = self.search_suggestions(position, SearchLimits::DIAGNOSTIC);
+        // That search stops at any edit that completes the line, before it has tried missing moves.
+        let is_doubtful = |best: &Suggestion| self.line.overrides_move_without_evidence(best);
+        if suggestions.first().is_some_and(is_doubtful) {
+            suggestions = self.search_suggestions(position, SearchLimits::DIAGNOSTIC_EXHAUSTIVE);
+        }
+        // If the likeliest explanation lacks evidence, a much less likely one is no better, unless
+        // it completes the line with every written move intact.
+        let min_probability = suggestions.first().map_or(0.0, |best| best.probability / 3.0);
+        let has_supported_best =
+            suggestions.first().is_some_and(|best| best.is_supported(&self.line));
+        suggestions.retain(|next| {
+            let is_conservative =
+                next.completes_line && next.first_edit().kind == EditKind::Missing;
+            next.is_supported(&self.line)
+                && (has_supported_best || is_conservative || next.probability > min_probability)
+        });
+        suggestions
+    }
+
+    /// Returns all the suggestions that a search within `limits` finds, best first.
+    fn search_suggestions(&self, position: &Position, limits: SearchLimits) -> Vec<Suggestion> {
         let FailedLine { source, notation, start, outcome, tokens, .. } = self.line;
         let failed = self.failed_span();
         let cells = build_cells(source, tokens, start, outcome, notation);
@@ -82,7 +104,7 @@ impl Window<'_> {
         else {
             return Vec::new();
         };
-        let mut search = Search::new(&cells, start, Effort::QUICK);
+        let mut search = Search::new(&cells, start, limits);
         let paths = search.decode_past(failed_index, HORIZON, outcome);
         let mut suggestions: Vec<Suggestion> = Vec::new();
         for reconstruction in
@@ -122,14 +144,6 @@ impl Window<'_> {
                 )),
             }
         }
-        // If the likeliest explanation lacks evidence, a much less likely one is no better.
-        let min_probability = suggestions.first().map_or(0.0, |best| best.probability / 3.0);
-        let has_supported_best =
-            suggestions.first().is_some_and(|best| best.is_supported(&self.line));
-        suggestions.retain(|next| {
-            next.is_supported(&self.line)
-                && (has_supported_best || next.probability > min_probability)
-        });
         suggestions
     }
 

@@ -24,7 +24,9 @@ fn a_missing_move_never_gets_a_false_cause_or_an_unhedged_fix() {
 fn correct_moves_of_a_scoresheet_are_not_blamed() {
     for name in ["scoresheets/missing-ply.pgn", "scoresheets/missing-pair.pgn"] {
         let output = run("check", &[&corpus(name)], "").stdout;
-        assert!(!output.contains("written twice") && !output.contains("did you mean"), "{output}");
+        for phrase in ["written twice", "did you mean", "a slip for"] {
+            assert!(!output.contains(phrase), "{output}");
+        }
         assert!(output.contains("`stamma fix`"), "{output}");
     }
 }

@@ -10,7 +10,7 @@ use crate::run_with_stdin;
 
 #[test]
 fn a_missing_move_never_gets_a_false_cause_or_an_unhedged_fix() {
-    let games = stamma::pgn::parse(include_str!("../cases/classic_games.pgn")).value;
+    let games = stamma::pgn::parse(include_str!("../../cases/classic_games.pgn")).value;
     let list_sans = |game: &stamma::pgn::Game| game.sans().map(|san| san.to_string()).collect();
     let games: Vec<Vec<String>> = games.iter().map(list_sans).cycle().take(200).collect();
     check_omissions(&games, &mut Rng::with_seed(6)).assert_sound();
