@@ -29,6 +29,7 @@ fn tags_compare_as_numbers_or_strings() {
         &[
             "WhiteElo < 2700",
             "whiteelo=950.0",
+            "TimeControl = 600",
             r#"WhiteElo > "2700""#,
             "Round > 3 and Round = 3.5",
             r#"player ~ "ORLEN" and player ~ "tåvik" and Black ~ "strasse""#,
@@ -47,7 +48,7 @@ fn tags_compare_as_numbers_or_strings() {
             r#"Site != "x""#,
             r#"ECO != "A00""#,
             r#"White = "orlen, mira""#,
-            "TimeControl = 600",
+            "TimeControl > 600",
             "Score > 0",
             "has ECO",
             r#"player ~ "x""#,
