@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use super::comment_commands::Conventions;
 use super::reserved_tags::ReservedValues;
 use super::storage::{Node, RelativeSpan, Tag};
 use crate::chess::{Board, Move, Outcome, Position};
@@ -42,6 +43,8 @@ pub struct Game {
     pub(super) offset: usize,
     /// Detected when the first value that is not UTF-8 is decoded.
     pub(super) charset: OnceLock<Charset>,
+    /// Detected when the first comment that depends on them is read.
+    pub(super) conventions: OnceLock<Conventions>,
     pub(super) start: Option<Position>,
     /// The options with which to parse the start on demand, if the move text was skipped.
     pub(super) deferred_start: Option<Options>,
@@ -219,6 +222,7 @@ impl Game {
             diagnostics: std::mem::take(&mut self.diagnostics),
             diagram: self.diagram.take(),
             charset: std::mem::take(&mut self.charset),
+            conventions: std::mem::take(&mut self.conventions),
             tags: take_exact(&mut self.tags),
             moves: take_exact(&mut self.moves),
             nodes: take_exact(&mut self.nodes),
@@ -231,6 +235,7 @@ impl Game {
     pub(super) fn clear(&mut self) {
         self.source.clear();
         (self.charset, self.trailing_text, self.is_double_forfeit) = (OnceLock::new(), None, false);
+        self.conventions = OnceLock::new();
         self.tags.clear();
         self.moves.clear();
         self.nodes.clear();

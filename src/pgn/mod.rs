@@ -29,6 +29,7 @@ mod line_tokens;
 mod move_numbers;
 pub(crate) mod move_text;
 mod parser;
+mod ply_annotations;
 mod problem;
 #[cfg(feature = "reader")]
 mod reader;
@@ -46,10 +47,11 @@ mod variant;
 mod variation;
 mod write;
 
-pub use comment_commands::{Comment, Eval};
+pub use comment_commands::{Clock, CommandValue, Comment, Eval};
 pub use duplicates::{DuplicateFinder, Fingerprint, find_duplicates};
 pub use game::Game;
 pub use games::{Games, parse, parse_with};
+pub use ply_annotations::PlyAnnotations;
 pub use problem::Problem;
 #[cfg(feature = "reader")]
 pub use reader::Reader;

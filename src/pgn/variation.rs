@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use super::comment_commands::{Comment, Eval, strip_delimiters};
 use super::game::Game;
+use super::ply_annotations::PlyAnnotations;
 use super::storage::{Node, RelativeSpan};
-use crate::chess::{Move, Position};
+use crate::chess::{Color, Move, Position};
 use crate::draw::{Arrow, Circle};
 use crate::san::San;
 use crate::text::Span;
@@ -49,13 +50,14 @@ pub struct Ply<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct VariantPly<'a> {
     span: RelativeSpan,
+    mover: Color,
     following_nodes: NodeSlice<'a>,
 }
 
 /// A range of a game's nodes. Those before its first move annotate the move before the range.
 #[derive(Clone, Copy, Debug)]
-struct NodeSlice<'a> {
-    game: &'a Game,
+pub(super) struct NodeSlice<'a> {
+    pub game: &'a Game,
     nodes: &'a [Node],
 }
 
@@ -75,7 +77,7 @@ impl<'a> NodeSlice<'a> {
         std::iter::from_fn(move || self.pop_first()).take_while(|(node, _)| !node.is_move())
     }
 
-    fn raw_comments(self) -> impl Iterator<Item = Comment<'a>> {
+    pub fn raw_comments(self) -> impl Iterator<Item = Comment<'a>> {
         self.leading_nodes().filter_map(move |(node, _)| match node {
             Node::Comment(span) => Some(Comment(strip_delimiters(span.slice(&self.game.source)))),
             _ => None,
@@ -90,11 +92,16 @@ impl<'a> NodeSlice<'a> {
     }
 
     fn comment_text(self) -> String {
-        let texts = self.comments().map(|comment| Comment::new(&comment).text());
+        self.join_comments(|comment| comment.text())
+    }
+
+    /// Returns the results of `convert` for each comment, joined by spaces.
+    pub fn join_comments(self, convert: impl Fn(Comment<'_>) -> String) -> String {
+        let texts = self.comments().map(|comment| convert(Comment::new(&comment)));
         texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" ")
     }
 
-    fn glyphs(self) -> impl Iterator<Item = u8> {
+    pub fn glyphs(self) -> impl Iterator<Item = u8> {
         self.leading_nodes()
             .filter_map(|(node, _)| if let Node::Glyph(glyph) = node { Some(glyph) } else { None })
     }
@@ -116,15 +123,27 @@ impl Game {
     /// Returns the main line of a game of a [`Variant`](super::Variant), up to any error in it. It
     /// is empty for any other game.
     pub fn variant_plies(&self) -> impl Iterator<Item = VariantPly<'_>> {
-        self.nodes.iter().enumerate().filter_map(|(index, &node)| {
+        let starts_with_black = |fen: Cow<'_, str>| fen.split_whitespace().nth(1) == Some("b");
+        let mut turn = match self.tag("FEN").is_some_and(starts_with_black) {
+            true => Color::Black,
+            false => Color::White,
+        };
+        self.nodes.iter().enumerate().filter_map(move |(index, &node)| {
             let Node::VariantMove(span) = node else { return None };
             let following_nodes = NodeSlice { game: self, nodes: &self.nodes[index + 1..] };
-            Some(VariantPly { span, following_nodes })
+            let mover = turn;
+            turn = !turn;
+            Some(VariantPly { span, mover, following_nodes })
         })
     }
 }
 
 impl<'a> VariantPly<'a> {
+    /// Returns the clock, the evaluation and the other values that annotate the move.
+    pub fn annotations(&self) -> PlyAnnotations<'a> {
+        PlyAnnotations { nodes: self.following_nodes, mover: self.mover }
+    }
+
     /// Returns the move as it was written, without its number and annotations.
     pub fn text(&self) -> Cow<'a, str> {
         let game = self.following_nodes.game;
@@ -253,18 +272,23 @@ impl<'a> Ply<'a> {
         variations.map(move |(_, nodes)| Variation { start, nodes, unannotated_moves: &[] })
     }
 
-    /// Returns the time left after the move, from `[%clk 1:30:00]`.
+    /// Returns the clock, the evaluation and the other values that annotate the move.
+    pub fn annotations(&self) -> PlyAnnotations<'a> {
+        PlyAnnotations { nodes: self.following_nodes, mover: self.before.turn() }
+    }
+
+    /// Returns the time left after the move. [`PlyAnnotations::clock`] has the details.
     pub fn clock(&self) -> Option<Duration> {
-        self.following_nodes.raw_comments().find_map(Comment::clock)
+        self.annotations().clock()
     }
 
-    /// Returns the time spent on the move, from `[%emt 0:01:05]`.
+    /// Returns the time spent on the move. [`PlyAnnotations::elapsed_time`] lists the forms.
     pub fn elapsed_time(&self) -> Option<Duration> {
-        self.following_nodes.raw_comments().find_map(Comment::elapsed_time)
+        self.annotations().elapsed_time()
     }
 
-    /// Returns the engine's evaluation. [`Comment::eval`] lists the forms.
+    /// Returns the engine's evaluation. [`PlyAnnotations::eval`] lists the forms.
     pub fn eval(&self) -> Option<Eval> {
-        self.following_nodes.raw_comments().find_map(Comment::eval)
+        self.annotations().eval()
     }
 }

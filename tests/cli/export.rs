@@ -1,5 +1,10 @@
 //! `export`, and `fmt` to standard output.
 
+mod conservation;
+#[path = "../support/tables.rs"]
+mod tables;
+mod values;
+
 use serde_json::json;
 
 use crate::cases::json_lines;

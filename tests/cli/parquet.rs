@@ -40,9 +40,9 @@ fn ply_rows_have_annotations_across_batches() {
         black.contains("game: 2000,") && black.contains(r#"{"Club" -> "A"}, ply: 2, move: "e5""#),
         "{black}"
     );
-    let annotations = r#"clock_seconds: 9.5, eval_centipawns: 17, eval_mate: null, glyphs: [1, 14], comment: "solid"}"#;
+    let annotations = r#"clock_seconds: 9.5, eval_centipawns: 17, eval_mate: null, glyphs: [1, 14], comment: "solid", elapsed_seconds: null, game_comment: null}"#;
     assert!(white.ends_with(annotations), "{white}");
-    assert!(black.ends_with("eval_mate: -3, glyphs: [], comment: null}"), "{black}");
+    assert!(black.contains("eval_mate: -3, glyphs: [], comment: null,"), "{black}");
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod command;
 #[path = "../support/omissions.rs"]
 mod omission_claims;
 
+mod export;
 mod games;
 mod omissions;
 mod positions;

@@ -30,4 +30,5 @@ mod san;
 mod serialization;
 mod snapshots;
 mod streams;
+mod tag_values;
 mod tree;

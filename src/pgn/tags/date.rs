@@ -1,5 +1,6 @@
 //! Dates with unknown parts.
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use crate::pgn::Game;
@@ -92,7 +93,13 @@ impl Date {
 impl Game {
     /// Returns the date of the `Date` tag or, if that has none, of `UTCDate`.
     pub fn date(&self) -> Option<Date> {
-        ["Date", "UTCDate"].into_iter().find_map(|name| Date::parse(&self.tag(name)?))
+        Date::parse(&self.date_text()?)
+    }
+
+    /// Returns the tag value from which [`date`](Self::date) is parsed, or else that of `Date`.
+    pub fn date_text(&self) -> Option<Cow<'_, str>> {
+        let find_date = |name| self.tag(name).filter(|text| Date::parse(text).is_some());
+        find_date("Date").or_else(|| find_date("UTCDate")).or_else(|| self.tag("Date"))
     }
 }
 

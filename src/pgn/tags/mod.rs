@@ -1,6 +1,7 @@
 //! The well-known tags, and one type and one parser for each kind of value.
 
 mod date;
+mod decimal;
 mod rating;
 mod result;
 mod standard_tag;
@@ -9,6 +10,7 @@ mod validate;
 mod well_known;
 
 pub use date::Date;
+pub(super) use decimal::thousandths;
 pub use rating::Rating;
 pub use result::GameResult;
 pub(super) use result::resolve_outcome;

@@ -9,7 +9,7 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::{opt, verify};
 
-use crate::pgn::comment_commands::thousandths;
+use super::thousandths;
 use crate::syntax::ByteResult;
 use crate::syntax::primitives::{literal, parse_all, saturating_u64};
 

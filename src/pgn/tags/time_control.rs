@@ -13,8 +13,8 @@ use nom::combinator::{map_opt, opt};
 use nom::multi::separated_list1;
 use nom::sequence::{delimited, preceded, terminated};
 
+use super::thousandths;
 use crate::pgn::Game;
-use crate::pgn::comment_commands::thousandths;
 use crate::syntax::ByteResult;
 use crate::syntax::primitives::{literal, parse_all, saturating_u64, space0};
 

@@ -4,8 +4,8 @@ use std::fmt::NumBuffer;
 use std::io::{self, Write};
 
 use super::column::Column;
-use super::row::{MoveText, Value};
 use super::text::TextFormat;
+use super::value::{MoveText, Value};
 
 pub struct Csv;
 
@@ -42,6 +42,7 @@ impl TextFormat for Csv {
             Value::Position(position) => position.append_to(output),
             Value::Move(mv) => mv.append_to(output),
             Value::Moves(moves) => MoveText::append_joined(moves, b" ", output),
+            Value::Texts(texts) => output.extend_from_slice(texts.join(" ").as_bytes()),
             Value::Glyphs(glyphs) => {
                 output.extend(Vec::from_iter(glyphs.iter().map(u8::to_string)).join(" ").bytes());
             }
@@ -51,7 +52,7 @@ impl TextFormat for Csv {
             }
         }
         // A list of moves that starts with the null move `--` looks like a formula.
-        if matches!(value, Value::Text(_) | Value::Map(_) | Value::Moves(_))
+        if matches!(value, Value::Text(_) | Value::Texts(_) | Value::Map(_) | Value::Moves(_))
             && may_need_escape(&output[start..])
         {
             let cell = output.split_off(start);

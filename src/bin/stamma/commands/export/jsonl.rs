@@ -6,8 +6,8 @@ use serde::Serializer as _;
 use serde_json::{Serializer, to_writer};
 
 use super::column::Column;
-use super::row::{MoveText, Value};
 use super::text::TextFormat;
+use super::value::{MoveText, Value};
 
 pub struct Jsonl;
 
@@ -28,6 +28,7 @@ impl TextFormat for Jsonl {
             Value::Integer(number) => to_writer(output, number)?,
             Value::Float(number) => to_writer(output, number)?,
             Value::Text(text) => to_writer(output, text)?,
+            Value::Texts(texts) => to_writer(output, texts)?,
             Value::Glyphs(glyphs) => to_writer(output, glyphs)?,
             Value::Map(tags) => {
                 Serializer::new(output).collect_map(tags.iter().map(|(name, text)| (name, text)))?

@@ -6,9 +6,11 @@ mod earlier_table;
 mod jsonl;
 mod notation;
 mod parquet;
+mod ply_row;
 mod row;
 mod tag_names;
 mod text;
+mod value;
 
 use std::io::Write;
 use std::num::NonZeroUsize;
@@ -94,7 +96,12 @@ pub fn run(args: &ExportArgs) -> Result<ExitStatus, CliError> {
         OutputFile::create(path, &inputs, may_overwrite)
     });
     let mut file = file.transpose()?;
-    let mut reporter = Reporter::new(&inputs);
+    let mut reporter = Reporter::new(&inputs).with_variant_handling(match args.to {
+        ExportFormat::Fen | ExportFormat::Epd | ExportFormat::Uci => {
+            "left out, since this format needs a board"
+        }
+        _ => "exported with the moves as written, and no position",
+    });
     let result = match &mut file {
         Some(file) => export_inputs(args, selection.as_ref(), &inputs, file, &mut reporter),
         None => export_inputs(args, selection.as_ref(), &inputs, &mut Stdout::new(), &mut reporter),
@@ -164,6 +171,7 @@ impl ExportArgs {
                 columns.push(column);
             }
         }
+        Column::disambiguate_headers(&mut columns);
         columns
     }
 }
@@ -291,7 +299,8 @@ impl<E: RowEncoder> Job for ExportJob<'_, E> {
     ) -> Result<(), CliError> {
         let is_selected = match (record.content, record.has_severity(Severity::Error)) {
             (Content::Game(game), has_error) => {
-                (!has_error || self.args.partial && game.start().is_some())
+                (!has_error
+                    || self.args.partial && (game.start().is_some() || game.variant().is_some()))
                     && self.selection.is_none_or(|selection| selection.matches(game))
             }
             (_, has_error) => !has_error,

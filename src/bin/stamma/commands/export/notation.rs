@@ -15,7 +15,8 @@ pub enum Notation {
 }
 
 impl Notation {
-    /// Writes one line for `content`, or one for each of its moves if `every_move`.
+    /// Writes one line for `content`, or one for each of its moves if `every_move`. A game of
+    /// another variant has none.
     #[inline]
     pub fn write_lines(
         self,
@@ -24,6 +25,7 @@ impl Notation {
         context: &mut Context<'_, Vec<u8>>,
     ) -> Result<(), CliError> {
         match (self, content) {
+            (_, Content::Game(game)) if game.variant().is_some() => Ok(()),
             (Self::Uci, Content::Game(game)) if every_move => {
                 game.moves().iter().try_for_each(|&mv| {
                     append_uci(game, mv, &mut context.output);

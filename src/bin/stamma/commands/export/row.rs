@@ -2,82 +2,30 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
+use std::fmt::NumBuffer;
 
+use stamma::Outcome;
 use stamma::diagnostic::Severity;
-use stamma::pgn::{Eval, Game, Ply};
+use stamma::pgn::{Date, Game, GameResult, Rating, is_unknown_value};
 use stamma::stream::guess_encoding;
-use stamma::{Move, Position, San};
 
-use super::column::Column;
-use super::notation::{Notation, append_uci};
+use super::column::{Column, Typing};
+use super::notation::Notation;
+use super::ply_row::{AnnotationColumns, PlyRows};
 use super::tag_names::TagNames;
+use super::value::{MoveText, Tags, Value};
 use crate::pipeline::Context;
 use crate::record::{Content, Record};
 use crate::status::CliError;
 
-pub type Tags<'a> = Vec<(&'a str, Cow<'a, str>)>;
-
-/// The value of one column in one row.
-#[derive(Default)]
-pub enum Value<'a> {
-    #[default]
-    Null,
-    Boolean(bool),
-    Integer(i64),
-    Float(f64),
-    Text(Cow<'a, str>),
-    /// A position, which is written as FEN.
-    Position(&'a Position),
-    Move(MoveText<'a>),
-    Moves(Vec<MoveText<'a>>),
-    Glyphs(Vec<u8>),
-    Map(Tags<'a>),
-}
-
-impl Value<'_> {
-    fn is_ascii(&self) -> bool {
-        match self {
-            Self::Text(text) => text.is_ascii(),
-            Self::Map(tags) => tags.iter().all(|(_, text)| text.is_ascii()),
-            _ => true,
-        }
-    }
-}
-
-/// A move in the notation of its column.
-#[derive(Clone, Copy)]
-pub enum MoveText<'a> {
-    San(San),
-    Uci(&'a Game, Move),
-}
-
-impl MoveText<'_> {
-    #[inline]
-    pub fn append_to(self, output: &mut Vec<u8>) {
-        match self {
-            Self::San(san) => san.append_to(output),
-            Self::Uci(game, mv) => append_uci(game, mv, output),
-        }
-    }
-
-    #[inline]
-    pub fn append_joined(moves: &[Self], separator: &[u8], output: &mut Vec<u8>) {
-        for (index, mv) in moves.iter().enumerate() {
-            if index > 0 {
-                output.extend_from_slice(separator);
-            }
-            mv.append_to(output);
-        }
-    }
-}
-
 /// The columns of an export.
 pub struct Table {
     columns: Vec<Column>,
-    /// The names of the tags that have a column.
-    tag_columns: Vec<String>,
+    /// The name of each tag that has a column, with the index of that column.
+    tag_columns: Vec<(String, usize)>,
     every_move: bool,
-    has_annotations: bool,
+    /// `None` if no column is an annotation.
+    annotation_columns: Option<AnnotationColumns>,
     tag_names: TagNames,
 }
 
@@ -90,67 +38,13 @@ pub struct Rows<'a> {
     pub plies: Option<PlyRows<'a>>,
 }
 
-pub struct PlyRows<'a> {
-    game: &'a Game,
-    has_annotations: bool,
-}
-
-impl PlyRows<'_> {
-    pub fn row_count(&self) -> usize {
-        self.game.moves().len()
-    }
-
-    /// Passes each row to `visit`, and stops at its first error.
-    #[inline]
-    pub fn visit_rows<E>(
-        &self,
-        mut visit: impl FnMut(&PlyRow<'_>) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let Self { game, has_annotations } = *self;
-        // A `Ply` has all of these values, but copies the position for each.
-        let (mut sans, mut plies, mut index) = (game.sans(), game.plies(), 0);
-        game.visit_positions(|position| {
-            let san = sans.next().expect("each move has a SAN");
-            let ply = if has_annotations { &plies.next() } else { &None };
-            index += 1;
-            visit(&PlyRow { game, index: index - 1, san, position, ply: ply.as_ref() })
-        })
-    }
-}
-
-/// The source of the values that vary by ply.
-pub struct PlyRow<'a> {
-    game: &'a Game,
-    index: usize,
-    san: San,
-    /// The position after the move.
-    position: &'a Position,
-    /// `None` if no column is an annotation.
-    ply: Option<&'a Ply<'a>>,
-}
-
-impl PlyRow<'_> {
-    #[inline]
-    pub fn build_value(&self, column: &Column) -> Value<'_> {
-        match column {
-            Column::Ply => Value::Integer(self.index as i64 + 1),
-            Column::Move => Value::Move(MoveText::San(self.san)),
-            Column::Uci => Value::Move(MoveText::Uci(self.game, self.game.moves()[self.index])),
-            Column::Fen => Value::Position(self.position),
-            _ => self.ply.map_or_default(|ply| build_annotation_value(column, ply)),
-        }
-    }
-}
-
 impl Table {
     pub fn new(columns: Vec<Column>, every_move: bool) -> Self {
-        let has_annotations = columns.iter().any(Column::is_annotation);
-        let tag_columns = columns
-            .iter()
-            .filter(|column| column.is_tag())
-            .map(|column| column.name().into())
+        let annotation_columns = AnnotationColumns::new(&columns);
+        let tag_columns = (columns.iter().zip(0..))
+            .filter_map(|(column, index)| Some((column.tag_name()?.into(), index)))
             .collect();
-        Self { columns, tag_columns, every_move, has_annotations, tag_names: TagNames::new() }
+        Self { columns, tag_columns, every_move, annotation_columns, tag_names: TagNames::new() }
     }
 
     pub fn columns(&self) -> &[Column] {
@@ -162,7 +56,7 @@ impl Table {
     }
 
     pub fn has_annotations(&self) -> bool {
-        self.has_annotations
+        self.annotation_columns.is_some()
     }
 
     pub fn build_rows<'a, 'context: 'a, T>(
@@ -180,16 +74,19 @@ impl Table {
                     let number = context.batch.first_record_index + record.index + 1;
                     Some(Value::Integer(number as i64))
                 }
-                Column::OtherTags(_) => {
-                    Some(Value::Map(self.collect_other_tags(record.content, context)?))
-                }
                 _ if ply_game.is_some() && column.varies_by_ply() => None,
                 _ => Some(build_record_value(column, record)),
             });
         }
+        if let Some(index) =
+            self.columns.iter().position(|column| matches!(column, Column::OtherTags(_)))
+        {
+            let tags = self.collect_other_tags(record.content, &shared_values, context)?;
+            shared_values[index] = Some(Value::Map(tags));
+        }
         let is_decoded = |(column, value): (&Column, &Option<Value<'_>>)| match (column, value) {
             (Column::File, _) => false,
-            (Column::Comment, _) => true,
+            (Column::Comment | Column::GameComment, _) => true,
             (_, value) => value.as_ref().is_some_and(|value| !value.is_ascii()),
         };
         if !record.source.is_ascii()
@@ -199,20 +96,28 @@ impl Table {
             context
                 .note_encoding(game.map_or_else(|| guess_encoding(record.source), Game::encoding));
         }
-        let plies = ply_game.map(|game| PlyRows { game, has_annotations: self.has_annotations });
+        let plies = ply_game.map(|game| PlyRows::new(game, self.annotation_columns));
         Ok(Rows { columns: &self.columns, shared_values, plies })
     }
 
-    /// Returns the tags or operations that have no column. Of two with one name, the last counts.
+    /// Returns the tags or operations that `values` do not hold. Of two with one name, the last counts.
     fn collect_other_tags<'a, T>(
         &self,
         content: Content<'a>,
+        values: &[Option<Value<'_>>],
         context: &Context<'_, T>,
     ) -> Result<Tags<'a>, CliError> {
         /// Up to this many tags, comparing all pairs is faster than hashing.
         const MAX_PAIRWISE_COUNT: usize = 64;
         let mut tags = collect_tags(content);
-        tags.retain(|(name, _)| !self.tag_columns.iter().any(|tag| tag.eq_ignore_ascii_case(name)));
+        tags.retain(|(name, text)| {
+            let column = self.tag_columns.iter().find(|(tag, _)| tag.eq_ignore_ascii_case(name));
+            column.is_none_or(|&(_, index)| {
+                !values[index].as_ref().is_some_and(|value| holds_text(value, text))
+                    && !is_unknown_value(&**text)
+                    && content.game().is_none_or(|game| game.tag(name).as_ref() == Some(text))
+            })
+        });
         while content.game().is_some()
             && !self.tag_names.respell_names(tags.iter_mut().map(|(name, _)| name))
         {
@@ -227,6 +132,15 @@ impl Table {
             tags.reverse();
         }
         Ok(tags)
+    }
+}
+
+/// Returns whether `text` can be recovered from `value`.
+fn holds_text(value: &Value<'_>, text: &str) -> bool {
+    match value {
+        Value::Text(value) => value == text,
+        Value::Integer(number) => number.format_into(&mut NumBuffer::new()) == text,
+        _ => false,
     }
 }
 
@@ -251,19 +165,48 @@ fn find_tag<'a>(content: Content<'a>, name: &str) -> Option<Cow<'a, str>> {
     }
 }
 
+/// Returns the value of the tag `name`, if it is no placeholder and `parse` rejects it.
+fn find_invalid_tag<'a, T>(
+    content: Content<'a>,
+    name: &str,
+    parse: fn(&str) -> Option<T>,
+) -> Option<Cow<'a, str>> {
+    find_tag(content, name).filter(|text| !is_unknown_value(&**text) && parse(text).is_none())
+}
+
 fn build_record_value<'a>(column: &Column, record: Record<'a>) -> Value<'a> {
     const FEN_CAPACITY: usize = 128;
+    const UNKNOWN_RESULT: GameResult = GameResult::Standard(Outcome::Unknown);
     let (content, game) = (record.content, record.content.game());
-    let is_known = |text: &Cow<'_, str>| !text.trim_matches(['?', '.', ' ']).is_empty();
+    // `-` means that a tag does not apply, which is known.
+    let is_known = |text: &Cow<'_, str>| !is_unknown_value(&**text) || text.contains(['-', '*']);
+    let variant_game = game.filter(|game| game.variant().is_some());
     match column {
-        Column::Tag(name) => find_tag(content, name).map_or_default(Value::Text),
+        Column::Tag { name, .. } => find_tag(content, name).map_or_default(Value::Text),
         Column::KnownTag(name) => {
             find_tag(content, name).filter(is_known).map_or_default(Value::Text)
         }
-        Column::IntegerTag(name) => find_tag(content, name)
-            .and_then(|text| text.trim().parse::<i32>().ok())
-            .map_or_default(|number| Value::Integer(number.into())),
-        Column::Outcome(_) => Value::Text(game.map_or_default(Game::outcome).as_str().into()),
+        Column::Rating(name) => find_tag(content, name)
+            .and_then(|text| Rating::parse(&text))
+            .map_or_default(|rating| Value::Integer(rating.value.into())),
+        Column::Date(typing) => {
+            let date = game.map_or_else(|| find_tag(content, "Date"), Game::date_text);
+            let date = match typing {
+                Typing::Strict => date.filter(is_known),
+                Typing::Lenient => find_invalid_tag(content, "Date", Date::parse).or(date),
+            };
+            date.map_or_default(Value::Text)
+        }
+        Column::Result(_, typing) => {
+            let result = game.map_or(UNKNOWN_RESULT, Game::result);
+            let is_replaced = *typing == Typing::Lenient && result == UNKNOWN_RESULT;
+            let text = is_replaced.then(|| find_invalid_tag(content, "Result", GameResult::parse));
+            Value::Text(text.flatten().unwrap_or(result.as_str().into()))
+        }
+        Column::Moves if let Some(game) = variant_game => {
+            Value::Texts(game.variant_plies().map(|ply| ply.text()).collect())
+        }
+        Column::Uci | Column::Fen if variant_game.is_some() => Value::Null,
         Column::Moves => {
             Value::Moves(game.map_or_default(|game| game.sans().map(MoveText::San).collect()))
         }
@@ -277,26 +220,6 @@ fn build_record_value<'a>(column: &Column, record: Record<'a>) -> Value<'a> {
             Value::Text(String::from_utf8(text).expect("FEN is written in UTF-8").into())
         }
         Column::Partial => Value::Boolean(record.has_severity(Severity::Error)),
-        _ => Value::Null,
-    }
-}
-
-fn build_annotation_value(column: &Column, ply: &Ply<'_>) -> Value<'static> {
-    match column {
-        // Dividing once gives the float that is nearest to the decimal in the comment.
-        Column::ClockSeconds => {
-            ply.clock().map_or_default(|clock| Value::Float(clock.as_millis() as f64 / 1000.0))
-        }
-        Column::EvalCentipawns | Column::EvalMate => match (column, ply.eval()) {
-            (Column::EvalCentipawns, Some(Eval::Centipawns(number)))
-            | (Column::EvalMate, Some(Eval::Mate(number))) => Value::Integer(number.into()),
-            _ => Value::Null,
-        },
-        Column::Glyphs => Value::Glyphs(ply.glyphs().collect()),
-        Column::Comment => match ply.comment_text() {
-            text if text.is_empty() => Value::Null,
-            text => Value::Text(text.into()),
-        },
         _ => Value::Null,
     }
 }

@@ -4,14 +4,7 @@
 use std::collections::HashMap;
 use std::sync::{PoisonError, RwLock};
 
-use super::column::ROSTER;
-
-#[rustfmt::skip]
-const WELL_KNOWN_NAMES: [&str; 21] = [
-    "Annotator", "BlackElo", "BlackFideId", "BlackRatingDiff", "BlackTitle", "ECO", "EventDate",
-    "FEN", "Opening", "PlyCount", "SetUp", "Termination", "TimeControl", "UTCDate", "UTCTime",
-    "Variant", "Variation", "WhiteElo", "WhiteFideId", "WhiteRatingDiff", "WhiteTitle",
-];
+use stamma::pgn::WellKnownTag;
 
 /// Names beyond these limits keep the spelling of each game, so that memory is bounded.
 const MAX_NAME_COUNT: usize = 10_000;
@@ -23,7 +16,7 @@ pub struct TagNames(RwLock<HashMap<Vec<u8>, &'static str>>);
 
 impl TagNames {
     pub fn new() -> Self {
-        let names = ROSTER.into_iter().chain(WELL_KNOWN_NAMES);
+        let names = WellKnownTag::ALL.iter().map(|tag| tag.name());
         Self(RwLock::new(names.map(|name| (name.to_lowercase().into(), name)).collect()))
     }
 

@@ -3,7 +3,8 @@
 use std::io;
 
 use super::column::Column;
-use super::row::{Rows, Value};
+use super::row::Rows;
+use super::value::Value;
 use crate::pipeline::Context;
 use crate::status::CliError;
 

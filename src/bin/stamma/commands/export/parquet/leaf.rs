@@ -5,7 +5,7 @@ use parquet::column::writer::{ColumnWriter, ColumnWriterImpl};
 use parquet::data_type::{ByteArray, DataType};
 use parquet::errors::Result;
 
-use crate::commands::export::row::Value;
+use crate::commands::export::value::Value;
 
 /// The number of entries that are expanded from runs and encoded at a time.
 const CHUNK_ENTRY_COUNT: usize = 1024;
@@ -46,6 +46,7 @@ impl LeafBuffer {
             Value::Moves(moves) => {
                 moves.iter().for_each(|mv| self.push_string_with(|text| mv.append_to(text)));
             }
+            Value::Texts(texts) => texts.iter().for_each(|text| self.push_str(text)),
             Value::Glyphs(glyphs) => self.integers.extend(glyphs.iter().copied().map(i64::from)),
             Value::Map(tags) => {
                 tags.iter().for_each(|(name, text)| self.push_str(if is_key { name } else { text }))

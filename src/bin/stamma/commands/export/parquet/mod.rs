@@ -19,7 +19,8 @@ use stamma::stream::map_in_order;
 
 use self::leaf::LeafBuffer;
 use super::column::Column;
-use super::row::{PlyRows, Rows};
+use super::ply_row::PlyRows;
+use super::row::Rows;
 use crate::pipeline::{InputBatch, Sink};
 use crate::status::CliError;
 
@@ -100,10 +101,10 @@ fn format_field(column: &Column, has_ply_rows: bool) -> String {
         Column::Moves | Column::Uci if !has_ply_rows => list("required binary element (STRING);"),
         Column::Glyphs => list("required int32 element;"),
         Column::Game => format!("optional int64 {name};"),
-        Column::IntegerTag(_) | Column::Ply | Column::EvalCentipawns | Column::EvalMate => {
+        Column::Rating(_) | Column::Ply | Column::EvalCentipawns | Column::EvalMate => {
             format!("optional int32 {name};")
         }
-        Column::ClockSeconds => format!("optional double {name};"),
+        Column::ClockSeconds | Column::ElapsedSeconds => format!("optional double {name};"),
         Column::Partial => format!("optional boolean {name};"),
         _ => format!("optional binary {name} (STRING);"),
     }

@@ -2,17 +2,16 @@
 //!
 //! ```text
 //! command  = "[%" name (string | [^\[\]"])* "]"
-//! clk      = (integer ":"){1,2} decimal
-//! emt      = (integer ":"){0,2} decimal
-//! eval     = (mate | sign? integer "," integer | sign? decimal) depth?
-//! mate     = "#" sign? integer | sign? ("#" | "M") integer
-//! depth    = ("," | "/") integer
 //! cal, csl = shape ("," shape)*
 //! shape    = ("G" | "R" | "Y" | "B") square square?
-//! decimal  = integer ("." digit*)? | "." digit+
 //! ```
 //!
 //! Programs wrap long lines anywhere, so a line break within an operand is ignored.
+
+mod clock;
+mod conventions;
+mod engine_comment;
+mod eval;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -20,35 +19,31 @@ use std::time::Duration;
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::combinator::{map_opt, opt, peek, recognize, success, value};
-use nom::multi::{fold_many_m_n, many0_count};
-use nom::sequence::{delimited, preceded, terminated};
+use nom::combinator::{opt, recognize};
+use nom::multi::many0_count;
+use nom::sequence::delimited;
 
+pub use self::clock::Clock;
+use self::clock::parse_duration;
+pub(super) use self::conventions::Conventions;
+pub(super) use self::engine_comment::EngineComment;
+pub use self::eval::Eval;
+use super::Game;
 use crate::draw::{Arrow, Circle, ShapeColor};
 use crate::syntax::ByteResult;
-use crate::syntax::primitives::{
-    literal, map_byte, parse_all, saturating_u64, square, take_bytes_while1,
-};
+use crate::syntax::primitives::{literal, map_byte, parse_all, square, take_bytes_while1};
 use crate::text::scan::is_line_end;
 
-/// An engine's evaluation, from White's side.
-///
-/// ```
-/// use stamma::pgn::{Eval, Game};
-///
-/// let game: Game = "1. f3 {[%eval -0.6]} e5 2. g4 {[%eval #-1]}".parse()?;
-/// let evals: Vec<_> = game.plies().filter_map(|ply| ply.eval()).collect();
-/// assert_eq!(evals, [Eval::Centipawns(-60), Eval::Mate(-1)]);
-/// # Ok::<(), stamma::Error>(())
-/// ```
+/// The value of a command, for [`PlyAnnotations::comment_without`](super::PlyAnnotations::comment_without).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename_all = "lowercase"))]
-pub enum Eval {
-    /// The advantage, in hundredths of a pawn.
-    Centipawns(i32),
-    /// The number of moves until mate, which is negative if Black mates.
-    Mate(i32),
+#[non_exhaustive]
+pub enum CommandValue {
+    /// The time left, of `[%clk]`.
+    Clock(Duration),
+    /// The time spent, of `[%emt]`.
+    ElapsedTime(Duration),
+    /// The evaluation, of `[%eval]`.
+    Eval(Eval),
 }
 
 /// A view of one comment that separates its commands, such as `[%clk 0:03:00]`, from its text.
@@ -75,20 +70,24 @@ impl<'a> Comment<'a> {
         Self(text.as_bytes())
     }
 
-    /// Returns the time left after the move, from `[%clk 1:30:00]`.
+    /// Returns the time left after the move, from `[%clk 1:30:00]`. Two fields are minutes and seconds.
     pub fn clock(self) -> Option<Duration> {
-        self.find_operands(&["clk"]).find_map(|operand| parse_all(duration(1), &operand[..]))
+        self.find_clock().map(Clock::duration)
+    }
+
+    pub(super) fn find_clock(self) -> Option<Clock> {
+        self.find_operands(&["clk"]).find_map(|operand| Clock::parse_bytes(&operand))
     }
 
     /// Returns the time spent on the move, from `[%emt 0:01:05]` or `[%emt 1.337]`.
     pub fn elapsed_time(self) -> Option<Duration> {
-        self.find_operands(&["emt"]).find_map(|operand| parse_all(duration(0), &operand[..]))
+        self.find_operands(&["emt"]).find_map(|operand| parse_duration(&operand, 0))
     }
 
     /// Returns the evaluation, from `[%eval -0.35]` or `[%eval #4]`. An integer followed by a comma
     /// and a depth, as in ChessBase's `[%eval 17,29]`, is in centipawns.
     pub fn eval(self) -> Option<Eval> {
-        self.find_operands(&["eval"]).find_map(|operand| parse_all(eval, &operand[..]))
+        self.find_operands(&["eval"]).find_map(|operand| Eval::parse_bytes(&operand))
     }
 
     /// Returns the arrows of every `[%cal Ge2e4,Rd1h5]`, in order.
@@ -113,7 +112,20 @@ impl<'a> Comment<'a> {
         self.remove_commands(|command| command.is_one_of(&["clk", "emt", "egt", "mct"]))
     }
 
-    fn remove_commands(self, predicate: fn(&Command<'_>) -> bool) -> (Vec<u8>, u64) {
+    /// Returns the text without the commands that state exactly one of `values` in `game`.
+    pub(super) fn remove_values(self, values: &[CommandValue], game: &Game) -> String {
+        let is_listed = |command: &Command<'_>| {
+            command.parse_exact_value(game).is_some_and(|value| values.contains(&value))
+        };
+        String::from_utf8_lossy_owned(self.remove_commands(is_listed).0)
+    }
+
+    /// Returns the source text of each command, known or not, in order.
+    pub fn commands(self) -> impl Iterator<Item = Cow<'a, str>> {
+        self.parse_commands().map(move |command| String::from_utf8_lossy(&self.0[command.range]))
+    }
+
+    fn remove_commands(self, predicate: impl Fn(&Command<'_>) -> bool) -> (Vec<u8>, u64) {
         let (mut remainder, mut removed_count, mut offset) = (Vec::new(), 0, 0);
         let mut append_fragment = |fragment: &[u8]| {
             let fragment = fragment.trim_ascii();
@@ -178,6 +190,19 @@ impl Command<'_> {
     fn is_one_of(&self, names: &[&str]) -> bool {
         names.iter().any(|name| name.as_bytes() == self.name)
     }
+
+    /// Returns the value of this command in `game`, if it holds all that the command states.
+    fn parse_exact_value(&self, game: &Game) -> Option<CommandValue> {
+        let operand = join_lines(self.operand.trim_ascii());
+        let (value, fraction_length) = match self.name {
+            b"clk" => (CommandValue::Clock(game.resolve_clock(Clock::parse_bytes(&operand)?)?), 3),
+            b"emt" => (CommandValue::ElapsedTime(parse_duration(&operand, 0)?), 3),
+            b"eval" => (CommandValue::Eval(Eval::parse_without_depth(&operand)?), 2),
+            _ => return None,
+        };
+        let fraction = operand.iter().skip_while(|byte| !matches!(byte, b'.' | b',')).skip(1);
+        fraction.skip(fraction_length).all(|&digit| digit == b'0').then_some(value)
+    }
 }
 
 /// Removes each line break from `operand`, with the whitespace around it.
@@ -199,46 +224,6 @@ fn command(input: &[u8]) -> ByteResult<'_, (&[u8], &[u8])> {
     let unquoted = take_bytes_while1(|byte| !matches!(byte, b'[' | b']' | b'"'));
     let operand = recognize(many0_count(alt((unquoted, recognize(string)))));
     delimited(literal("[%"), (name, operand), literal("]")).parse(input)
-}
-
-/// Parses seconds that follow at least `min_field_count` fields of hours and minutes.
-fn duration<'a>(min_field_count: usize) -> impl Parser<&'a [u8], Output = Duration, Error = ()> {
-    let fold_base_60 = |total: u64, field| total.saturating_mul(60).saturating_add(field);
-    let field = terminated(saturating_u64, literal(":"));
-    let minutes = fold_many_m_n(min_field_count, 2, field, || 0, fold_base_60);
-    map_opt((minutes, thousandths), |(minutes, milliseconds)| {
-        minutes.checked_mul(60_000)?.checked_add(milliseconds).map(Duration::from_millis)
-    })
-}
-
-fn eval(input: &[u8]) -> ByteResult<'_, Eval> {
-    let apply_sign = |(sign, size): (i32, u64)| sign * i32::try_from(size).unwrap_or(i32::MAX);
-    let mate_sign =
-        alt((preceded(literal("#"), sign), terminated(sign, alt((literal("#"), literal("M"))))));
-    let mate = (mate_sign, saturating_u64).map(apply_sign).map(Eval::Mate);
-    let centipawns = terminated(saturating_u64, peek(literal(",")));
-    let pawns = thousandths.map(|size| size.saturating_add(5) / 10);
-    let score = (sign, alt((centipawns, pawns))).map(apply_sign).map(Eval::Centipawns);
-    let depth = (alt((literal(","), literal("/"))), opt(literal(" ")), saturating_u64);
-    terminated(alt((mate, score)), opt(depth)).parse(input)
-}
-
-fn sign(input: &[u8]) -> ByteResult<'_, i32> {
-    alt((value(-1, literal("-")), value(1, literal("+")), success(1))).parse(input)
-}
-
-/// Parses a decimal number, and returns it multiplied by 1000.
-pub(super) fn thousandths(input: &[u8]) -> ByteResult<'_, u64> {
-    let digits = || take_bytes_while1(|byte| byte.is_ascii_digit());
-    let with_integer = (saturating_u64, opt(preceded(literal("."), opt(digits()))))
-        .map(|(integer, fraction)| (integer, fraction.flatten().unwrap_or_default()));
-    let without_integer = (value(0, literal(".")), digits());
-    let scale = |(integer, fraction): (u64, &[u8])| {
-        fraction.iter().chain(b"000").take(3).fold(integer, |total, digit| {
-            total.saturating_mul(10).saturating_add(u64::from(digit - b'0'))
-        })
-    };
-    alt((with_integer, without_integer)).map(scale).parse(input)
 }
 
 fn shape(input: &[u8]) -> ByteResult<'_, Arrow> {

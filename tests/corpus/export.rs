@@ -1,0 +1,18 @@
+//! The conservation rule of tables, on real files.
+
+#[path = "../support/tables.rs"]
+mod tables;
+
+#[test]
+#[ignore = "needs STAMMA_CORPUS"]
+fn tables_keep_every_tag_value_and_command() {
+    let paths = ["wild", "variants"].into_iter().flat_map(crate::files);
+    let mut check_count = 0;
+    for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "pgn")) {
+        println!("{}", path.display());
+        let text = std::fs::read(path).unwrap();
+        check_count += tables::assert_tables_conserve_values(&text, &["clock", "eval"]);
+    }
+    println!("{check_count} values");
+    assert!(check_count > 10_000);
+}
