@@ -111,6 +111,17 @@ fn one_input_keeps_its_bytes_even_in_two_encodings() {
 }
 
 #[test]
+fn file_of_prose_neither_continues_a_game_nor_becomes_one() {
+    let directory = tempfile::tempdir().unwrap();
+    let paths = [("a.pgn", "1. e4"), ("b.pgn", "Second round"), ("c.pgn", "1. d4")]
+        .map(|(name, text)| write_file(&directory, name, text));
+    for arguments in COMMANDS {
+        let output = run_with_stdin("export --to uci", run_on_files(arguments, &paths).0);
+        assert_eq!((output.code, &*output.stdout), (0, "e2e4\nd2d4\n"), "{arguments:?}");
+    }
+}
+
+#[test]
 fn dropped_games_of_several_encodings_are_written_as_utf8() {
     let directory = tempfile::tempdir().unwrap();
     let paths = [("windows-1252", "e4"), ("utf-8", "d4")].map(|(label, san)| {

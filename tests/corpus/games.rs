@@ -96,3 +96,29 @@ fn fmt_is_idempotent_and_changes_no_position() {
         assert!((actual.code, actual.stdout) == (expected.code, expected.stdout), "{path:?}");
     }
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn concatenated_wild_files_read_back_as_the_same_games_in_utf8() {
+    let mut paths = files("wild");
+    paths.retain(|path| run("check", &[path], "").code == 0);
+    paths.sort();
+    fastrand::Rng::with_seed(9).shuffle(&mut paths);
+    let operands = Vec::from_iter(paths.iter().map(|path| path as _));
+    let expected = run("export --to uci", &operands, "").stdout;
+    for arguments in ["fmt", "filter plies>=0", "fix --best", "dedupe"] {
+        let mut command = crate::command::new_command();
+        let output = command.args(arguments.split(' ')).args(&paths).output().unwrap();
+        let text = String::from_utf8(output.stdout).expect(arguments);
+        let actual = run("export --to uci", &[], text);
+        assert_eq!(actual.code, 0, "{arguments}: {}", actual.stderr);
+        if arguments == "dedupe" {
+            let mut expected_games = expected.lines();
+            assert!(actual.stdout.lines().all(|game| expected_games.any(|other| other == game)));
+            let kept_count = actual.stdout.lines().count();
+            assert!(output.stderr.ends_with(format!(" {kept_count} kept\n").as_bytes()));
+        } else {
+            assert!(actual.stdout == expected, "{arguments}");
+        }
+    }
+}

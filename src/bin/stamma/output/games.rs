@@ -2,8 +2,8 @@
 
 use std::io::{self, BufWriter, Write};
 
-use stamma::pgn::{Games, LineEnding};
-use stamma::{Detail, Options};
+use stamma::pgn::{Game, Games, LineEnding};
+use stamma::{Detail, Options, san};
 
 use super::transcode::{Conversions, Transcoder};
 
@@ -26,7 +26,7 @@ pub struct GameWriter<W: Write> {
     output: Transcoder<BufWriter<W>>,
     options: Options,
     has_several_inputs: bool,
-    /// The end of the output, from the start of a game.
+    /// The text of the last write.
     previous: Vec<u8>,
     /// Whether nothing of the current input has been written.
     is_input_start: bool,
@@ -91,11 +91,7 @@ impl<W: Write> GameWriter<W> {
         let separator = build_separator(self, text);
         self.output.write_records(&separator)?;
         self.is_input_start = false;
-        // Text with no game, such as a file of comments, does not end the game before it.
-        match starts_with_tag(text) || Games::new(text, self.options).next().is_some() {
-            true => self.previous.clear(),
-            false => self.previous.extend(separator),
-        }
+        self.previous.clear();
         self.previous.extend_from_slice(text);
         self.output.write_records(text)
     }
@@ -106,14 +102,16 @@ impl<W: Write> GameWriter<W> {
         if starts_with_tag(next) && ends_with_marker(&self.previous) {
             return blank_line;
         }
-        let parse = |text| Games::new(text, self.options);
-        let (Some(last), Some(first)) = (parse(&self.previous[..]).last(), parse(next).next())
-        else {
+        let Some(last) = Games::new(&self.previous, self.options).last().filter(is_game) else {
             return blank_line;
         };
+        // Comments or prose alone must not continue the last game either, so a game stands in.
+        let first = Games::new(next, self.options).next().filter(is_game);
+        let source = first.as_ref().map_or(&b"1. e4 *"[..], Game::source);
         let marker = last.outcome().as_str();
         // An unclosed comment would swallow the marker too. It ends at a line that is a tag.
-        let delimiter = if first.tags().next().is_none() { "[Event \"?\"]" } else { "}" };
+        let lacks_tags = first.as_ref().is_some_and(|first| first.tags().next().is_none());
+        let delimiter = if lacks_tags { "[Event \"?\"]" } else { "}" };
         let candidates = ["", marker, delimiter, &format!("}} {marker}")].map(|text| {
             let mut separator = blank_line.clone();
             if !text.is_empty() {
@@ -122,14 +120,22 @@ impl<W: Write> GameWriter<W> {
             }
             separator
         });
-        let (tail, head) = (&self.previous[last.span().start..], &next[..first.span().end]);
+        let tail = &self.previous[last.span().start..];
         let keeps_games_apart = |separator: &Vec<u8>| {
-            let joined = [tail, separator, head].concat();
+            let joined = [tail, separator, source].concat();
             let games = Vec::from_iter(Games::new(&joined, self.options).take(3));
-            matches!(&games[..], [_, second] if second.source().ends_with(first.source()))
+            matches!(&games[..], [_, second] if second.source().ends_with(source))
         };
         candidates.into_iter().find(keeps_games_apart).unwrap_or(blank_line)
     }
+}
+
+/// Returns whether `record` is more than the error for an input that has only prose.
+fn is_game(record: &Game) -> bool {
+    !record
+        .diagnostics()
+        .iter()
+        .any(|diagnostic| matches!(diagnostic.problem(), Some(san::Problem::NoGame(_))))
 }
 
 /// Returns the line endings that make `text` end in at least `count` of them, unless it is empty.
