@@ -78,12 +78,15 @@ impl FailedLine<'_> {
     }
 
     /// Returns the index of the token whose move number skips exactly the plies that `suggestion`
-    /// inserts. It is never 0.
+    /// inserts, unless an adjacent gap may be part of the same omission. It is never 0.
     fn find_numbered_gap(&self, suggestion: &Suggestion) -> Option<usize> {
         let (gaps, next_index) = (measure_gaps(self.tokens), self.find_first_index(suggestion));
         let is_numbered = self.tokens.get(next_index)?.has_white_number();
         (next_index..=next_index + usize::from(is_numbered))
             .find(|&index| gaps.get(index) == Some(&suggestion.edits.len()))
+            .filter(|&index| {
+                gaps[index - 1] == 0 && gaps.get(index + 1).is_none_or(|&gap| gap == 0)
+            })
     }
 
     /// Returns whether the token at `index`, which precedes a gap, is alone under its move number

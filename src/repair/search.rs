@@ -69,7 +69,12 @@ impl SearchLimits {
 
     /// For a diagnostic whose failure no small change to the failed token explains.
     pub const DIAGNOSTIC_EXHAUSTIVE: Self = Self {
-        limits: Limits { max_pair_lookbehind: 16, is_exhaustive: true, ..Self::DIAGNOSTIC.limits },
+        limits: Limits {
+            margin: 9.0,
+            max_pair_lookbehind: 16,
+            is_exhaustive: true,
+            ..Self::DIAGNOSTIC.limits
+        },
         ..Self::DIAGNOSTIC
     };
 }

@@ -225,6 +225,12 @@ fn an_unproven_error_in_the_sequence_is_hedged_in_the_help() {
 }
 
 #[test]
+fn a_gap_across_two_move_numbers_is_not_one_missing_ply() {
+    let error = find_first_error("1. d4 Nf6 2. c4 c6 3. Nf3 4. cxd5 5. Nc3 Nc6 6. Ne5 Bd7 *");
+    assert!(!error.to_string().contains("missing"), "{error}");
+}
+
+#[test]
 fn a_pawn_capture_on_its_own_file_is_not_out_of_reach() {
     for (typed, expected) in [
         ("e2xe3", "is marked as a capture, but takes nothing on e3"),
@@ -247,7 +253,7 @@ fn a_capitalized_pawn_move_is_fixed_in_lower_case() {
     let mut capture_files = std::collections::BTreeSet::new();
     for fen in [
         "4k3/8/8/8/pppppppp/PPPPPPPP/8/4K3 w",
-        "4k3/8/2N2N2/R1BQ1B1R/pppppppp/PPPPPPPP/8/4K3 w",
+        "1k6/8/2R2N2/R1BQ1B1N/pppppppp/PPPPPPPP/8/4K3 w",
         "rnbqrbn1/PPPPPPPP/8/8/8/8/8/K6k w",
         "4k3/8/8/8/8/8/PPPPPPPP/4K3 w",
     ] {

@@ -111,7 +111,9 @@ fn render_short(diagnostic: &Diagnostic, origin: Origin<'_>) -> String {
 /// Returns the library's help, followed by the command's hint.
 fn join_help_and_hint(diagnostic: &Diagnostic) -> Option<String> {
     let help = diagnostic.help().map(String::from);
-    help.into_iter().chain(find_hint(diagnostic)).reduce(|help, hint| format!("{help}; {hint}"))
+    help.into_iter()
+        .chain(find_hint(diagnostic))
+        .reduce(|help, hint| format!("{}; {hint}", help.trim_suffix('.')))
 }
 
 fn render_json(diagnostic: &Diagnostic, origin: Origin<'_>) -> String {
