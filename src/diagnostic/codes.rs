@@ -266,8 +266,11 @@ codes! {
     /// A record has the same operation twice, or has a clock both as a field and as an operation.
     /// All are kept, and the last one counts.
     EpdRepeated = "epd::repeated", Warning, "again here", "check --from epd" <- "4k3/8/8/8/8/8/8/4K3 w - - id a; id b;";
-    /// The operand of `bm` or `am` is not a legal move in the position.
+    /// An operand of `bm`, `am`, `pv`, `pm` or `sm` is not a legal move in the position.
     EpdMove = "epd::move", Warning, "not a legal move", "check --from epd" <- "4k3/8/8/8/8/8/8/4K3 w - - bm Ke3;";
+    /// A note starts with digits and stands where a clock or the move number would. They are not
+    /// read as that field.
+    EpdClock = "epd::clock", Warning, "kept as a note", "check --from epd" <- "4k3/8/8/8/8/8/8/4K3 w - - 0 57.5";
     /// A record holds text that is no operation, such as an engine's time or score. It is kept,
     /// and has no effect.
     EpdNote = "epd::note", Advice, "kept as a note",

@@ -3,24 +3,22 @@
 use std::collections::HashSet;
 
 use nom::Parser;
-use nom::combinator::opt;
 use nom::sequence::preceded;
 
 use super::ast::{CLOCK_OPCODES, DEFAULT_CLOCKS, Operation, Record, get_clocks};
 use super::grammar::{
-    self, Token, detect_quoting, is_comment_opcode, is_opcode, terminator0, unclosed_string,
+    self, JoinedClock, Token, detect_quoting, is_comment_opcode, is_opcode, terminator0,
+    unclosed_string,
 };
+use super::moves::MoveList;
 use super::operand::{Operand, Quoting};
-use super::problem::{InvalidMove, Problem};
-use crate::chess::{Move, Position};
-use crate::diagnostic::{DiagnosticSink, Limit, Quote, Severity};
+use super::problem::Problem;
+use crate::chess::Position;
+use crate::diagnostic::{DiagnosticSink, Limit, Quote};
 use crate::fen::{self, Dialect};
-use crate::language::Language;
-use crate::legal_move::parse_legal_move;
 use crate::options::Options;
-use crate::syntax::primitives::{literal, parse_all, saturating_u64};
 use crate::syntax::span_in;
-use crate::text::{Charset, Span};
+use crate::text::Charset;
 
 /// The maximum number of opcodes and operands in a record, which bounds its memory.
 const MAX_TOKEN_COUNT: usize = 100_000;
@@ -42,6 +40,7 @@ pub fn parse_record(
         charset: str::from_utf8(line).is_err().then(|| Charset::detect(line)),
         token_count: 0,
     };
+    input = evaluator.parse_joined_clock(&line[..line.len() - input.len()], input);
     let (mut operations, mut opcodes) = (Vec::new(), HashSet::new());
     while let Ok((rest, first)) =
         terminator0(input).and_then(|(input, _)| grammar::token(evaluator.quoting, input))
@@ -78,6 +77,26 @@ struct Evaluator<'a> {
 }
 
 impl Evaluator<'_> {
+    /// Applies a move number that is joined to a label, as in `12 57,35,2`, and returns the rest of
+    /// `input`, which follows `fields`. Warns if digits that may be a clock stay part of a note.
+    fn parse_joined_clock<'i>(&mut self, fields: &[u8], input: &'i [u8]) -> &'i [u8] {
+        let Ok((rest, JoinedClock { token, number, has_delimiter })) = grammar::joined_clock(input)
+        else {
+            return input;
+        };
+        match (grammar::count_fields(fields), has_delimiter) {
+            (5, true) if number > 0 => {
+                self.position.move_number = number;
+                return rest;
+            }
+            (5, _) | (4, true) => {
+                self.sink.report(span_in(self.source, token), Problem::Clock(Quote::new(token)));
+            }
+            _ => {}
+        }
+        input
+    }
+
     /// Parses the operands that follow `first`. Returns `None` after an error that ends the record.
     fn parse_operation<'i>(
         &mut self,
@@ -106,9 +125,18 @@ impl Evaluator<'_> {
             let Ok((rest, token)) = grammar::operand(self.quoting, may_end, input) else {
                 return Some((input, operation));
             };
-            let operand = self.build_operand(token)?;
-            operation.span = operation.span.join(operand.span);
-            operation.operands.push(operand);
+            operation.span = operation.span.join(span_in(self.source, token.source));
+            let list = MoveList::from_opcode(operation.opcode());
+            match list.and_then(|list| list.split_operand(token.text, self.options.language)) {
+                Some(ranges) => {
+                    for range in ranges {
+                        operation
+                            .operands
+                            .push(self.build_operand(Token::new_bare(&token.text[range]))?);
+                    }
+                }
+                None => operation.operands.push(self.build_operand(token)?),
+            }
             input = rest;
         }
     }
@@ -132,7 +160,6 @@ impl Evaluator<'_> {
 
     /// Checks and normalizes the operands of `operation`, and applies a clock to the position.
     fn evaluate_operation(&mut self, operation: &mut Operation) {
-        let is_translated = self.options.language != Language::English;
         match (operation.opcode(), operation.number()) {
             (opcode, _) if operation.has_invalid_count() => {
                 self.sink.report(operation.span, Problem::Count(Quote::new(opcode.as_bytes())));
@@ -140,9 +167,13 @@ impl Evaluator<'_> {
             ("hmvc", Some(clock)) => self.position.halfmove_clock = clock,
             ("fmvn", Some(number)) => self.position.move_number = number.max(1),
             ("", _) => self.report_note(&operation.operands[0]),
-            ("bm" | "am", _) => self.normalize_moves(&mut operation.operands, false),
-            ("pm" | "sm" | "pv", _) if is_translated => {
-                self.normalize_moves(&mut operation.operands, true);
+            (opcode, _) if let Some(list) = MoveList::from_opcode(opcode) => {
+                list.normalize_moves(
+                    self.position,
+                    &mut operation.operands,
+                    self.options,
+                    self.sink,
+                );
             }
             _ if operation.has_string_operand() => self.join_bare_operands(&mut operation.operands),
             _ => {}
@@ -165,63 +196,4 @@ impl Evaluator<'_> {
             *operands = vec![Operand { text, quoting: Quoting::Verbatim, span }];
         }
     }
-
-    /// Rewrites each legal move in standard SAN, and warns of the others. If `is_sequence` is set,
-    /// each move follows the one before it.
-    fn normalize_moves(&mut self, operands: &mut Vec<Operand>, is_sequence: bool) {
-        operands.dedup_by(|next, previous| {
-            let is_marker = matches!(&next.text[..], b"+" | b"++" | b"#")
-                && !(next.is_quoted() || previous.is_quoted());
-            if is_marker {
-                previous.text.append(&mut next.text);
-                previous.span = previous.span.join(next.span);
-            }
-            is_marker
-        });
-        let mut position = self.position;
-        for operand in operands {
-            if is_mate_distance(&operand.text) {
-                if self.options.advice {
-                    self.sink
-                        .report(operand.span, Problem::MateDistance(Quote::new(&operand.text)));
-                }
-                continue;
-            }
-            match (self.normalize_move(&position, operand), is_sequence) {
-                (Some(mv), true) => position.make_move(mv),
-                (None, true) => return,
-                (_, false) => {}
-            }
-        }
-    }
-
-    fn normalize_move(&mut self, position: &Position, operand: &mut Operand) -> Option<Move> {
-        let (text, mut move_diagnostics) =
-            (operand.text.trim_suffix(b","), DiagnosticSink::default());
-        let mv =
-            parse_legal_move(position, text, self.options.advice(false), &mut move_diagnostics);
-        if let Some(builder) = move_diagnostics.into_first(Severity::Warning) {
-            let offset = operand.span.start + usize::from(operand.is_quoted());
-            let builder = self.sink.push(builder.map_problem(InvalidMove::new).shift(offset));
-            // A marker that was joined to the move lies further on in the source.
-            if !operand.is_quoted() {
-                let ends_operand = |span: &&mut Span| span.end == offset + operand.text.len();
-                builder
-                    .spans_mut()
-                    .filter(ends_operand)
-                    .for_each(|span| span.end = operand.span.end);
-            }
-            return None;
-        }
-        let mut standard = position.san(mv?)?.to_string().into_bytes();
-        standard.extend(text.iter().filter(|byte| b"!?".contains(byte)));
-        operand.text = standard;
-        operand.quoting = Quoting::Bare;
-        mv
-    }
-}
-
-/// Returns whether `text` is a distance to mate, such as `#3` or `#-2`.
-fn is_mate_distance(text: &[u8]) -> bool {
-    parse_all((literal("#"), opt(literal("-")), saturating_u64), text).is_some()
 }

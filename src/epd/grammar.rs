@@ -7,15 +7,15 @@
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::combinator::{recognize, rest};
+use nom::combinator::{opt, recognize, rest};
 use nom::multi::many0_count;
 
 use super::operand::Quoting;
 use crate::syntax::primitives::{
-    literal, parse_all, take_bytes_while1, take_chars_while0, take_chars_while1,
+    literal, parse_all, saturating_u64, take_bytes_while1, take_chars_while0, take_chars_while1,
 };
 use crate::syntax::{ByteResult, no_match};
-use crate::text::is_whitespace;
+use crate::text::{decode_chars, is_whitespace};
 
 /// The opcodes that start a new operation even if the `;` before them is missing.
 const COMMON_OPCODES: [&str; 13] =
@@ -29,6 +29,36 @@ pub struct Token<'a> {
     /// The text without the enclosing quotes.
     pub text: &'a [u8],
     pub quoting: Quoting,
+}
+
+impl<'a> Token<'a> {
+    pub fn new_bare(text: &'a [u8]) -> Self {
+        Self { source: text, text, quoting: Quoting::Bare }
+    }
+}
+
+/// A token that starts with a number and directly follows the fields, such as `57,35,2`.
+pub struct JoinedClock<'a> {
+    pub token: &'a [u8],
+    pub number: u64,
+    /// Whether a delimiter follows `number`, which then is not part of a score or a time.
+    pub has_delimiter: bool,
+}
+
+/// Parses the number of a [`JoinedClock`], and a comma after it.
+pub fn joined_clock(input: &[u8]) -> ByteResult<'_, JoinedClock<'_>> {
+    let (input, _) = separator0(input)?;
+    let (_, Token { text: token, .. }) = bare_token(input)?;
+    let (rest, number) = saturating_u64(input)?;
+    let has_delimiter = rest.first().is_some_and(|next| b",|[({#".contains(next));
+    let (rest, _) = opt(literal(",")).parse(rest)?;
+    Ok((rest, JoinedClock { token, number, has_delimiter }))
+}
+
+/// Returns the number of FEN fields in `text`.
+pub fn count_fields(text: &[u8]) -> usize {
+    let text: String = decode_chars(text).collect();
+    text.split(|next| is_separator(next) || next == '_').filter(|field| !field.is_empty()).count()
 }
 
 /// Engines leave NUL and other control characters at the ends of lines.
@@ -61,7 +91,7 @@ pub fn terminator0(input: &[u8]) -> ByteResult<'_, &[u8]> {
 fn bare_token(input: &[u8]) -> ByteResult<'_, Token<'_>> {
     let (rest, text) =
         take_chars_while1(|character| !is_separator(character) && character != ';').parse(input)?;
-    Ok((rest, Token { source: text, text, quoting: Quoting::Bare }))
+    Ok((rest, Token::new_bare(text)))
 }
 
 fn string(quoting: Quoting, input: &[u8]) -> ByteResult<'_, Token<'_>> {

@@ -6,10 +6,10 @@ use super::ast::Record;
 use super::evaluate::parse_record;
 use super::problem::Problem;
 use crate::diagnostic::{DiagnosticSink, Error, Locator, Parsed};
-use crate::fen::LineReader;
+use crate::fen::{LineReader, record_line};
 use crate::options::Options;
 use crate::stream::Batch;
-use crate::syntax::{nonempty_line, span_in};
+use crate::syntax::span_in;
 
 /// Parses one record from each line, with advice. A line with an error yields none.
 ///
@@ -21,8 +21,8 @@ pub fn parse(source: impl AsRef<[u8]>) -> Parsed<Vec<Record>> {
     parse_with(source, Options::new().advice(true))
 }
 
-/// Parses records as [`parse`] does, with `options`. In a language other than English, the moves
-/// of `pm`, `sm` and `pv` are checked and translated, like those of `bm` and `am`.
+/// Parses records as [`parse`] does, with `options`. The moves of `bm`, `am`, `pv`, `pm` and
+/// `sm` are translated from the language of `options`.
 ///
 /// ```
 /// use stamma::{Language, Options, epd};
@@ -45,9 +45,9 @@ impl FromStr for Record {
 
     fn from_str(source: &str) -> Result<Self, Error> {
         let (source, mut sink) = (source.as_bytes(), DiagnosticSink::default());
-        let (rest, line) = nonempty_line(source).unwrap_or((source, source));
+        let (rest, line) = record_line(source).unwrap_or((source, source));
         let record = parse_record(source, line, Options::new(), &mut sink);
-        if let Ok((_, second_line)) = nonempty_line(rest) {
+        if let Ok((_, second_line)) = record_line(rest) {
             sink.report(span_in(source, second_line), Problem::SecondRecord);
         }
         sink.into_parsed(source, record).into_value()
@@ -55,6 +55,7 @@ impl FromStr for Record {
 }
 
 /// An iterator over the records of a text, one to a line. A line with an error yields no record.
+/// Comment lines, which start with `#`, `%`, `;` or `//`, are skipped.
 ///
 /// ```
 /// use stamma::{Options, epd::Lines};

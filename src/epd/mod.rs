@@ -13,6 +13,7 @@ mod ast;
 mod evaluate;
 mod grammar;
 mod lines;
+mod moves;
 mod operand;
 mod problem;
 mod write;

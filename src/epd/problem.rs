@@ -21,6 +21,8 @@ pub enum Problem {
     Opcode(Quote),
     #[error("{0} is a distance to mate, not a move")]
     MateDistance(Quote),
+    #[error("{0} is kept as a note, and its digits are not read as a clock or a move number")]
+    Clock(Quote),
     #[error("this string has no closing quote")]
     UnclosedQuote,
     #[error("the operation {0} takes one whole number")]
@@ -39,6 +41,7 @@ impl DiagnosticKind for Problem {
     fn code(&self) -> Code {
         match self {
             Self::Opcode(_) | Self::MateDistance(_) => Code::EpdNote,
+            Self::Clock(_) => Code::EpdClock,
             Self::Move(_) => Code::EpdMove,
             Self::Repeated(_) => Code::EpdRepeated,
             Self::UnclosedQuote | Self::Count(_) | Self::SecondRecord => Code::EpdOperation,
@@ -49,6 +52,7 @@ impl DiagnosticKind for Problem {
         let help = match self {
             Self::Opcode(_) => "an operation looks like `bm Nf3;` or `id \"test 1\";`",
             Self::MateDistance(_) => "the standard operation for a mate in 3 is `dm 3;`",
+            Self::Clock(_) => "put a `;` after the last field of the position",
             Self::SecondRecord => "each line is a record; `epd::parse` parses several",
             _ => return None,
         };

@@ -7,9 +7,11 @@ use nom::combinator::consumed;
 
 use super::ast::{Diagram, Row};
 use super::grammar::diagram::{
-    LabelledRow, Line, array_end, array_item, array_remainder, array_start, line,
+    LabelledRow, Line, array_end, array_item, array_remainder, array_start, detect_style, line,
+    property_name,
 };
 use super::grammar::fast_path::{board_fast, diagram_row_fast};
+use super::grammar::grid::{GridRow, RowGroup, grid_row};
 use super::grammar::placement::{placement, placement_token, report_placement};
 use super::grammar::row::{Style, report_row};
 use super::problem::Problem;
@@ -119,6 +121,9 @@ fn parse_diagrams(
         diagram: Diagram::EMPTY,
         pending: PendingBoard::default(),
         first_paragraph: None,
+        style: None,
+        row_group: RowGroup::default(),
+        has_complete_board: false,
     };
     let mut input = skip_whitespace(source);
     while let Ok((rest, ())) = assembler.parse_item(input) {
@@ -155,6 +160,10 @@ struct PendingBoard {
     wrong_labels: [Option<WrongLabel>; 2],
     /// The line of file labels, if they run from h to a.
     reversed_files: Option<Span>,
+    /// The first cell such as `<R>`, which is a black piece unless `has_unmarked_black` is set.
+    color_marker: Option<Span>,
+    /// Whether a row of a grid has a lower-case letter.
+    has_unmarked_black: bool,
 }
 
 impl PendingBoard {
@@ -175,6 +184,12 @@ struct Assembler<'a, 'v> {
     /// The span and row count before the first blank line inside a board. If rows are left over
     /// at the end, this is probably the board that lacks some.
     first_paragraph: Option<Spanned<usize>>,
+    /// The style of the rows, which is detected on first use.
+    style: Option<Style>,
+    /// The group of grid rows that is being consumed.
+    row_group: RowGroup,
+    /// Whether a board of eight rows has ended.
+    has_complete_board: bool,
 }
 
 impl<'a> Assembler<'a, '_> {
@@ -204,10 +219,20 @@ impl<'a> Assembler<'a, '_> {
 
     #[inline(never)]
     fn parse_line_general(&mut self, text: &'a [u8], span: Span) -> Result<(), nom::Err<()>> {
-        match line(text)?.1 {
+        if let Some(row) = parse_all(grid_row, text) {
+            self.add_grid_row(row, span);
+            return Ok(());
+        } else if let Ok((value, ())) = property_name(text)
+            && (self.pending.row_count == 8
+                || self.pending.row_count == 0 && self.has_complete_board)
+        {
+            return self.add_property(value);
+        }
+        let style = *self.style.get_or_insert_with(|| detect_style(self.source));
+        match line(style, text)?.1 {
             Line::Row(row) => {
                 self.end_board_if_complete();
-                self.add_labelled_row(row);
+                self.add_labelled_row(row, style);
             }
             Line::Placement => self.add_placement(text)?,
             Line::FileLabels { is_reversed: true } => {
@@ -217,6 +242,39 @@ impl<'a> Assembler<'a, '_> {
             Line::FileLabels { is_reversed: false } | Line::Decoration => {}
         }
         Ok(())
+    }
+
+    /// Adds the row on the line at `span`, unless it is a spacer line.
+    fn add_grid_row(&mut self, grid_row: GridRow<'_>, span: Span) {
+        let group = &mut self.row_group;
+        if group.line_count == 0 {
+            *group = RowGroup::measure(&self.source[span.start..]);
+        }
+        group.line_count = group.line_count.saturating_sub(1);
+        if grid_row.is_blank() {
+            let Some(remaining_count) = group.empty_rank_count.checked_sub(1) else { return };
+            group.empty_rank_count = remaining_count;
+        }
+        self.end_board_if_complete();
+        let GridRow { row, color_marker } = grid_row;
+        let color_marker = color_marker.map(|text| span_in(self.source, text));
+        self.pending.color_marker = self.pending.color_marker.or(color_marker);
+        self.pending.has_unmarked_black |= row.text.iter().any(u8::is_ascii_lowercase);
+        self.add_labelled_row(row, Style::Diagram);
+    }
+
+    /// Handles the `value` of a property below a board. Only a placement that differs from that
+    /// board has an effect: it is another board.
+    fn add_property(&mut self, value: &'a [u8]) -> Result<(), nom::Err<()>> {
+        if memchr::memchr_iter(b'/', value).count() < 7 {
+            return Ok(());
+        }
+        self.end_board();
+        let (_, text) = placement_token(value)?;
+        match parse_all(placement, text) {
+            Some(diagram) if diagram.board() == self.diagram.board() => Ok(()),
+            _ => self.add_placement(text),
+        }
     }
 
     fn add_placement(&mut self, line: &'a [u8]) -> Result<(), nom::Err<()>> {
@@ -246,7 +304,7 @@ impl<'a> Assembler<'a, '_> {
         let opening_span = span_in(self.source, opening);
         self.pending.span = Some(opening_span);
         while let Ok((rest, row)) = array_item(input) {
-            self.add_labelled_row(row);
+            self.add_labelled_row(row, Style::Diagram);
             input = rest;
         }
         if let Ok(result) = array_end(closing).parse(input) {
@@ -264,7 +322,11 @@ impl<'a> Assembler<'a, '_> {
         array_remainder(input)
     }
 
-    fn add_labelled_row(&mut self, LabelledRow { text, value, labels }: LabelledRow<'_>) {
+    fn add_labelled_row(
+        &mut self,
+        LabelledRow { text, value, labels }: LabelledRow<'_>,
+        style: Style,
+    ) {
         let (span, index) = (span_in(self.source, text), self.pending.row_count);
         let mut rank = Rank::ALL.into_iter().rev().nth(index);
         for (text, written) in labels.into_iter().flatten() {
@@ -280,7 +342,7 @@ impl<'a> Assembler<'a, '_> {
             rank = Some(written);
         }
         if value.is_none() {
-            report_row(self.source, text, Style::Diagram, rank, &mut self.sink);
+            report_row(self.source, text, style, rank, &mut self.sink);
         }
         self.push_row(span, value);
     }
@@ -331,7 +393,11 @@ impl<'a> Assembler<'a, '_> {
             (Some(span), _) => _ = self.sink.report(span, Problem::FileLabels),
             (None, _) => {}
         }
+        if let Some(span) = board.color_marker.filter(|_| board.has_unmarked_black) {
+            self.sink.report(span, Problem::ColorMarker(Quote::new(&self.source[span.range()])));
+        }
         let Some(span) = board.span else { return };
+        self.has_complete_board |= board.row_count == 8;
         if board.row_count != 8 && !self.sink.suppress_if_full(Severity::Error, span) {
             let paragraph = self.first_paragraph.take().filter(|rows| rows.value > 1);
             let rows = paragraph.unwrap_or(span.with_value(board.row_count));

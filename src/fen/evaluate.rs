@@ -14,6 +14,7 @@ use super::grammar::placement::{
 };
 use super::grammar::record::{Dialect, record};
 use super::problem::Problem;
+use super::variant::detect_variant_placement;
 use crate::chess::{Board, Position};
 use crate::diagnostic::{DiagnosticSink, Error, Limit, Parsed, Quote};
 use crate::options::Options;
@@ -277,7 +278,8 @@ impl Record<'_> {
         if board.is_none() {
             report_placement(source, text, sink);
         }
-        if !self.is_fen_like() {
+        // The fields of another variant follow its own rules.
+        if !self.is_fen_like() || board.is_none() && detect_variant_placement(text).is_some() {
             return None;
         }
         if let Some(text) = self.check_counters {

@@ -7,10 +7,11 @@ use crate::chess::Position;
 use crate::diagnostic::{DiagnosticSink, Limit, Locator, Parsed};
 use crate::options::Options;
 use crate::stream::Batch;
-use crate::syntax::{nonempty_line, span_in};
+use crate::syntax::{ByteResult, nonempty_line, span_in};
 use crate::text::{Span, scan};
 
 /// An iterator over the FENs of a text, one to a line. A line with an error yields no position.
+/// Comment lines, which start with `#`, `%`, `;` or `//`, are skipped.
 ///
 /// ```
 /// use stamma::{Options, fen::Lines};
@@ -62,6 +63,26 @@ impl Iterator for Lines<'_> {
     }
 }
 
+/// Parses the next line that is not blank or a comment.
+pub fn record_line(mut input: &[u8]) -> ByteResult<'_, &[u8]> {
+    loop {
+        let (rest, line) = nonempty_line(input)?;
+        let is_comment = match line {
+            [b'#' | b'%' | b';', ..] => true,
+            // With seven slashes, the first token is a placement that has lost two ranks.
+            [b'/', b'/', ..] => {
+                let token = line.iter().take_while(|byte| !byte.is_ascii_whitespace());
+                token.filter(|&&byte| byte == b'/').count() != 7
+            }
+            _ => false,
+        };
+        if !is_comment {
+            return Ok((rest, line));
+        }
+        input = rest;
+    }
+}
+
 /// A cursor over the lines of a FEN or EPD text.
 #[derive(Clone, Debug)]
 pub struct LineReader<'a> {
@@ -81,14 +102,14 @@ impl<'a> LineReader<'a> {
         &self.locator.text[self.line.range()]
     }
 
-    /// Calls `parse` with the whole source and its next line that is not blank.
+    /// Calls `parse` with the whole source and its next line that is not blank or a comment.
     #[inline(never)]
     pub fn parse_next<T>(
         &mut self,
         parse: impl FnOnce(&'a [u8], &'a [u8], Options, &mut DiagnosticSink) -> Option<T>,
     ) -> Option<Parsed<Option<T>>> {
         let source = self.locator.text;
-        let (_, line) = nonempty_line(&source[self.line.end..]).ok()?;
+        let (_, line) = record_line(&source[self.line.end..]).ok()?;
         self.line = span_in(source, line);
         let mut sink = DiagnosticSink::default();
         let value = if line.len() <= self.options.max_length {

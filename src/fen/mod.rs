@@ -24,6 +24,7 @@ mod lines;
 mod problem;
 mod setup;
 mod validate;
+mod variant;
 mod write;
 
 pub use ast::{Diagram, Row};
@@ -31,7 +32,7 @@ pub use diagram::{notation, parse, parse_with, visit, visit_with};
 pub(crate) use evaluate::{InvalidPosition, parse_record, parse_tag};
 pub use evaluate::{parse_position, parse_position_with};
 pub(crate) use grammar::{Dialect, detect_record};
-pub(crate) use lines::LineReader;
 pub use lines::Lines;
+pub(crate) use lines::{LineReader, record_line};
 pub use problem::Problem;
 pub use setup::Setup;

@@ -1,5 +1,6 @@
 //! The problems of a diagram or a FEN.
 
+use super::variant::find_variant_by_size;
 use crate::chess::{Color, Piece, Rank, Role, Square};
 use crate::diagnostic::{Code, DiagnosticKind, Quote, format_count, format_list};
 
@@ -29,6 +30,15 @@ pub enum Problem {
     Crazyhouse,
     #[error("{0} counts the checks of three-check, which is not supported")]
     ThreeCheck(Quote),
+    #[error("this looks like a position of {0}, which is not supported")]
+    Variant(&'static str),
+    #[error(
+        "this board has {file_count} files and {rank_count} ranks{}; a board has 8 of each",
+        find_variant_by_size(*file_count, *rank_count).map_or_default(|name| format!(", as in {name}"))
+    )]
+    BoardSize { file_count: usize, rank_count: usize },
+    #[error("{0} may mark a black piece or highlight a white one")]
+    ColorMarker(Quote),
     #[error("this row is labelled {written}, but it is rank {expected}")]
     RankLabel { written: Rank, expected: Rank },
     #[error("the files are labelled from h to a")]
@@ -55,6 +65,8 @@ pub enum Problem {
     AfterFen(Quote),
     #[error("{0} has no king")]
     MissingKing(Color),
+    #[error("neither side has a king")]
+    NoKings,
     #[error("{color} has {} kings, on {}", squares.len(), format_list(squares, "and"))]
     ExtraKing { color: Color, squares: Vec<Square> },
     #[error("a {} stands on {square}, where no pawn can be", Piece::new(*color, Role::Pawn))]
@@ -112,10 +124,12 @@ impl Problem {
 impl DiagnosticKind for Problem {
     fn code(&self) -> Code {
         match self {
-            Self::Character { .. } | Self::Backslash => Code::FenCharacter,
+            Self::Character { .. } | Self::Backslash | Self::ColorMarker(_) => Code::FenCharacter,
             Self::RankLength { .. } => Code::FenRankLength,
             Self::RankCount(_) | Self::TrailingSlash => Code::FenRankCount,
-            Self::Crazyhouse | Self::ThreeCheck(_) => Code::FenVariant,
+            Self::Crazyhouse | Self::ThreeCheck(_) | Self::Variant(_) | Self::BoardSize { .. } => {
+                Code::FenVariant
+            }
             Self::RankLabel { .. } | Self::FileLabels => Code::FenLabel,
             Self::UnclosedArray | Self::ArrayItem(_) => Code::FenArray,
             Self::AfterPlacement(_) | Self::SecondBoard | Self::AfterFen(_) => Code::FenExtraText,
@@ -123,7 +137,7 @@ impl DiagnosticKind for Problem {
             Self::Castling(_) => Code::FenCastling,
             Self::EnPassant(_) => Code::FenEnPassant,
             Self::HalfmoveClock(_) | Self::MoveNumber(_) => Code::FenClock,
-            Self::MissingKing(_) => Code::FenMissingKing,
+            Self::MissingKing(_) | Self::NoKings => Code::FenMissingKing,
             Self::ExtraKing { .. } => Code::FenExtraKing,
             Self::BackRankPawn { .. } => Code::FenBackRankPawn,
             Self::WaitingInCheck { .. } => Code::FenWaitingInCheck,
@@ -156,7 +170,7 @@ impl DiagnosticKind for Problem {
             Self::Character { in_fen: true, .. } => {
                 "write `PNBRQK` for White, `pnbrqk` for Black, and 1 to 8 for empty squares"
             }
-            Self::Character { .. } => {
+            Self::Character { .. } | Self::ColorMarker(_) => {
                 "write `PNBRQK` for White, `pnbrqk` for Black, and `.` for an empty square"
             }
             Self::RankLength { .. } => {
@@ -169,7 +183,9 @@ impl DiagnosticKind for Problem {
             Self::TrailingSlash => {
                 "remove it; if it starts the pocket of a crazyhouse FEN, that variant is not supported"
             }
-            Self::Crazyhouse | Self::ThreeCheck(_) => "standard chess and Chess960 are supported",
+            Self::Crazyhouse | Self::ThreeCheck(_) | Self::Variant(_) | Self::BoardSize { .. } => {
+                "standard chess and Chess960 are supported"
+            }
             Self::RankLabel { .. } | Self::FileLabels => {
                 "draw the board with a8 at the top left, or label it with the ranks 1 to 8 and the files h to a"
             }
@@ -190,6 +206,9 @@ impl DiagnosticKind for Problem {
             }
             Self::MissingKing(_) | Self::ExtraKing { .. } => {
                 "a position has one white king, `K`, and one black king, `k`"
+            }
+            Self::NoKings => {
+                "a position has one white king, `K`, and one black king, `k`; variants without kings, such as Antichess, are not supported"
             }
             Self::BackRankPawn { .. } => {
                 "pawns stand on ranks 2 to 7; the first rank written is rank 8"

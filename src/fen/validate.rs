@@ -2,6 +2,7 @@
 
 use super::ast::{CastlingLetters, Fields};
 use super::problem::Problem;
+use super::variant::detect_variant_board;
 use crate::chess::{
     Bitboard, Board, CastlingSide, Color, File, Piece, Position, Rank, Role, Square,
 };
@@ -83,6 +84,9 @@ impl Fields {
 
 #[cold]
 fn find_placement_problems(board: &Board, problems: &mut Vec<Problem>) {
+    if let Some(problem) = detect_variant_board(board) {
+        return problems.push(problem);
+    }
     let sort_in_source_order = |squares: Bitboard| -> Vec<Square> {
         Rank::ALL.into_iter().rev().flat_map(|rank| squares & Bitboard::rank(rank)).collect()
     };

@@ -161,3 +161,59 @@ fn detached_check_marker_joins_move() {
     let record: Record = "4k3/8/8/8/8/8/8/R3K3 w - - bm Ra8 + Ra7;".parse().unwrap();
     assert!(record.to_string().ends_with("bm Ra8+ Ra7;"));
 }
+
+#[test]
+fn every_move_operation_is_validated() {
+    for (operations, invalid) in [
+        (" pv Ke2 Ke7 Ke4 Kd2;", "Ke4"),
+        (" pv Ke2 Kd2;", "Kd2"),
+        (" pv \"1. Ke2 Ke7 2.Ke4\";", "Ke4"),
+        (" pm Ke3;", "Ke3"),
+        (" sm Ke7;", "Ke7"),
+        (" bm Ke2,Ke3,Kd2;", "Ke3"),
+    ] {
+        let source = format!("{KINGS}{operations}");
+        let parsed = epd::parse(&source);
+        let [warning] = &parsed.diagnostics[..] else { panic!("{operations}") };
+        assert_eq!((warning.code(), &source[warning.span().range()]), (Code::EpdMove, invalid));
+    }
+}
+
+#[test]
+fn move_lists_keep_their_moves_and_annotations() {
+    for (source, standard) in [
+        (" bm Ke2,Kd2, Kf2 , Kd1;", " bm Ke2 Kd2 Kf2 Kd1;"),
+        (" am \"Ke2,Kd2\"; bm Kf1/Kf2|Kd1;", " am Ke2 Kd2; bm Kf1 Kf2 Kd1;"),
+        (" bm Ke2!± Kd2$14;", " bm Ke2!± Kd2$14;"),
+        (" pv e1e2,e8e7; pm e1e2; sm Kd2;", " pv Ke2 Ke7; pm Ke2; sm Kd2;"),
+        (" pv \"Ke2 Ke7\";", " pv Ke2 Ke7;"),
+        (" pv 1. Ke2 -- 2.e2e3 = ... Ke7 1/2-1/2;", " pv 1. Ke2 -- 2.Ke3 = ... Ke7 1/2-1/2;"),
+    ] {
+        assert_eq!(parse_operations(source).to_string(), format!("{KINGS}{standard}"));
+    }
+    let promotions: Record = "4k3/P7/8/8/8/8/8/4K3 w - - bm a8/Q,a8/R;".parse().unwrap();
+    assert!(promotions.to_string().ends_with("bm a8=Q+ a8=R+;"));
+}
+
+#[test]
+fn move_number_before_label_is_read_or_reported() {
+    for (fields, move_number, note) in
+        [(" 12 57,35,2", 57, "35,2"), (" 12 57|0.5", 57, "|0.5"), (" 12 57[1.0]", 57, "[1.0]")]
+    {
+        let record = parse_operations(fields);
+        assert_eq!(record.position.move_number(), move_number);
+        assert!(record.operations[0].operands().eq([note]), "{fields}");
+    }
+    for fields in [" 12 57.5", " 12 57:3", " 12 1-0", " 12,57"] {
+        let parsed = epd::parse_with(format!("{KINGS}{fields}"), Options::new());
+        assert!(parsed.diagnostics.iter().map(|warning| warning.code()).eq([Code::EpdClock]));
+    }
+    assert_eq!(parse_operations(" 12 57 0.5").position.move_number(), 57);
+}
+
+#[test]
+fn comment_lines_are_skipped() {
+    let source = format!("# a\n  % b\n{KINGS}\n; c\n// d\n#{KINGS}");
+    assert_eq!(source.parse::<Record>().unwrap().to_string(), KINGS);
+    assert!(epd::parse("//8/8/8/8/8/4K2k w - -").has_errors());
+}

@@ -1,7 +1,7 @@
 //! FEN as people write it.
 
 use stamma::fen::{self, Problem, Setup};
-use stamma::{Board, CastlingSide, Color, Options, Position, Square};
+use stamma::{Board, CastlingSide, Color, Options, Piece, Position, Square};
 
 const KINGS: &str = "4k3/8/8/8/8/8/8/4K3";
 
@@ -174,4 +174,94 @@ fn cell_spans_cover_their_source_text() {
     let text = "8 ♜ . . . . . . (k)\n".to_owned() + &"........\n".repeat(7);
     let cells = fen::parse(&text).value[0].rows[0].spanned_cells();
     assert_eq!(cells.map(|cell| &text[cell.span.range()]).concat(), "♜......k");
+}
+
+#[test]
+fn names_other_variants_in_one_error() {
+    for (text, cause) in [
+        ("rnbqkbnr/pppppppp/8/1PP2PP1/PPPPPPPP/PPPPPPPP/PPPPPPPP/PPPPPPPP w kq - 0 1", "Horde"),
+        ("4k3/8/8/8/8/8/8/PP1P4 b - - 0 40", "Horde"),
+        ("8/5p2/8/8/8/8/2R5/8 w - - 0 20", "Antichess"),
+        ("rnabqkbcnr/pppppppppp/10/10/10/10/PPPPPPPPPP/RNABQKBCNR w KQkq - 0 1", "Capablanca"),
+        ("rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR r - - 0 1", "xiangqi"),
+        ("lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b - 1", "shogi"),
+        ("rnsmksnr/8/pppppppp/8/8/PPPPPPPP/8/RNSKMSNR w - - 0 1", "makruk"),
+        ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR[HEhe] w KQBCDFGkqbcdfg - 0 1", "Seirawan"),
+        ("rnbqkbnr/pppppppp/8/4*3/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1", "duck"),
+    ] {
+        let error = text.parse::<Position>().unwrap_err();
+        assert_eq!(error.diagnostics().len(), 1, "{text}");
+        assert!(format!("{error:#}").contains(cause), "{error:#}");
+    }
+    assert_eq!(parse_fen("4k3/8/8/8/8/8/8/4P3").1, ["missing_king", "back_rank_pawn"]);
+}
+
+/// Draws `board` with `draw_cell` for each square, and `draw_row` for each rank and its cells.
+fn draw_board(
+    board: &Board,
+    draw_cell: fn(Option<Piece>) -> String,
+    draw_row: fn(usize, &[String]) -> String,
+) -> String {
+    let cells = Square::ALL.map(|square| draw_cell(board.piece_at(square)));
+    cells.chunks(8).enumerate().rev().map(|(index, row)| draw_row(index + 1, row)).collect()
+}
+
+#[test]
+fn printouts_of_other_programs_give_their_boards() {
+    const RULE: &str = " +---+---+---+---+---+---+---+---+\n";
+    const SPACER: &str = " |   |   |   |   |   |   |   |   |\n";
+    let blank_cell = |piece: Option<Piece>| format!(" {} ", piece.map_or(' ', Piece::letter));
+    let dot_cell = |piece: Option<Piece>| format!(" {} ", piece.map_or('.', Piece::letter));
+    let marked_cell = |piece: Option<Piece>| match piece {
+        Some(piece) if piece.color == Color::White => format!("-{}-", piece.letter()),
+        Some(piece) => format!("<{}>", piece.letter().to_ascii_uppercase()),
+        None => "   ".into(),
+    };
+    let tall_row = |_, cells: &[String]| format!("{RULE}{SPACER} |{}|\n{SPACER}", cells.join("|"));
+    let styles: [(fn(Option<Piece>) -> String, fn(usize, &[String]) -> String); _] = [
+        (blank_cell, |rank, cells| format!("{RULE} |{}| {rank}\n", cells.join("|"))),
+        (blank_cell, |_, cells| format!("{RULE} |{}|\n", cells.join("|"))),
+        (blank_cell, |_, cells| format!("│{}│\n", cells.join("│"))),
+        (blank_cell, |rank, cells| format!("| {rank} |{}|\n", cells.join("|"))),
+        (blank_cell, tall_row),
+        (dot_cell, tall_row),
+        (dot_cell, |_, cells| format!("{SPACER} |{}|\n", cells.join("|"))),
+        (marked_cell, |rank, cells| format!("{RULE}{rank}  |{}|\n", cells.join("|"))),
+        (
+            |piece| piece.map_or('⭘', Piece::figurine).into(),
+            |rank, cells| format!("  -----------------\n{rank} |{}|\n", cells.join("|")),
+        ),
+        (|piece| piece.map_or('□', Piece::letter).into(), |_, cells| cells.concat() + "\n"),
+        (|piece| piece.map_or('-', Piece::letter).into(), |_, cells| cells.join(" ") + "\n"),
+    ];
+    let mut rng = fastrand::Rng::with_seed(13);
+    for (draw_cell, draw_row) in styles.repeat(20) {
+        let mut generate_board = || {
+            let rows = [(); 7].map(|()| rng.choice(["8", "8", "r2Q3b", "1pP5", "7K"]).unwrap());
+            format!("{}/3k4", rows.join("/")).parse::<Board>().unwrap()
+        };
+        let boards = [generate_board(), generate_board()];
+        let text = boards.map(|board| draw_board(&board, draw_cell, draw_row)).join("\n");
+        let parsed = fen::parse(&text);
+        assert!(!parsed.has_errors(), "{text}");
+        assert!(parsed.value.iter().map(fen::Diagram::board).eq(boards), "{text}");
+    }
+}
+
+#[test]
+fn properties_below_board_hide_no_placement() {
+    let board = stamma::draw::text(&Board::START, &[]);
+    for (placement, board_count) in [(Board::START, 1), (Board::EMPTY, 2)] {
+        let text = format!("{board}\n\nFen: {placement} w - - 0 1\nKey: 8F8F01D4\nCheckers: \n");
+        let parsed = fen::parse(&text);
+        assert_eq!((parsed.value.len(), parsed.has_errors()), (board_count, false), "{text}");
+    }
+    assert!(fen::parse("Key: 8F8F01D4").has_errors());
+}
+
+#[test]
+fn color_marker_beside_lowercase_letters_is_rejected() {
+    let parsed = fen::parse("|<R>| k |   |   |   |   |   |   |\n".repeat(8));
+    assert!(parsed.value.is_empty());
+    assert!(matches!(parsed.diagnostics[0].problem(), Some(Problem::ColorMarker(_))));
 }

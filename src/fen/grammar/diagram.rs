@@ -1,26 +1,29 @@
 //! ```text
 //! input       = (array | line)*
 //! array       = ("{" | "[") (quote diagram-row quote ","?)* ("}" | "]") ","?
-//! line        = placement | border | file-labels | turn | rank? diagram-row rank?
+//! line        = placement | border | file-labels | turn | property | rank? diagram-row rank?
 //! file-labels = "a b c d e f g h" | "h g f e d c b a"
-//! turn        = ("White" | "Black") " to move"
-//! border      = ("+" | "-" | "|" | box-drawing)+
+//! turn        = ("White" | "Black") (" to move" | " to play" | castling? en-passant?)
+//! property    = letter (letter | space)+ ":" text
+//! border      = ("+" | "-" | "|" | "_" | "=" | ":" | box-drawing)+
 //! ```
 
 use nom::Parser;
 use nom::branch::alt;
+use nom::bytes::complete::tag_no_case;
 use nom::combinator::{consumed, eof, opt, peek, verify};
 use nom::sequence::{delimited, preceded, terminated};
 
 use super::fast_path::diagram_row_fast;
+use super::fields::{castling, en_passant};
 use super::row::{Style, row};
 use crate::chess::Rank;
 use crate::fen::ast::Row;
-use crate::syntax::ByteResult;
 use crate::syntax::primitives::{
     character, literal, map_byte, multispace0, parse_all, rank, satisfy_char, space0,
     take_chars_while0, take_chars_while1,
 };
+use crate::syntax::{ByteResult, nonempty_line};
 use crate::text::{decode_chars, is_horizontal_whitespace};
 
 /// One line of a diagram.
@@ -44,8 +47,8 @@ pub struct LabelledRow<'a> {
 }
 
 /// Parses a line, which must be all of `input`. It accepts any text.
-pub fn line(input: &[u8]) -> ByteResult<'_, Line<'_>> {
-    let line = if let Some(row) = parse_all(valid_row, input) {
+pub fn line(style: Style, input: &[u8]) -> ByteResult<'_, Line<'_>> {
+    let line = if let Some(row) = parse_all(|input| valid_row(style, input), input) {
         Line::Row(row)
     } else if input.contains(&b'/') {
         Line::Placement
@@ -59,9 +62,35 @@ pub fn line(input: &[u8]) -> ByteResult<'_, Line<'_>> {
     Ok((&input[input.len()..], line))
 }
 
-fn valid_row(input: &[u8]) -> ByteResult<'_, LabelledRow<'_>> {
+/// Returns the style of the rows of `source`. If it has no `.`, the first of `-`, `_` and `*` that
+/// completes a row with a piece or a label is its empty square.
+pub fn detect_style(mut source: &[u8]) -> Style {
+    if source.contains(&b'.') {
+        return Style::Diagram;
+    }
+    while let Ok((rest, line)) = nonempty_line(source) {
+        if let Some(&placeholder) = line.iter().find(|byte| b"-_*".contains(byte))
+            && let style = Style::Placeholder(placeholder.into())
+            && let Some(row) = parse_all(|input| valid_row(style, input), line)
+            && (row.labels != [None; 2] || row.value != Some(Row::default()))
+        {
+            return style;
+        }
+        source = rest;
+    }
+    Style::Diagram
+}
+
+/// Parses the name of a property that an engine prints below a board, such as `Key:`.
+pub fn property_name(input: &[u8]) -> ByteResult<'_, ()> {
+    let name = take_chars_while1(|next| next.is_ascii_alphabetic() || " -".contains(next));
+    let is_not_row = |name: &[u8]| name.iter().any(|byte| !b"PNBRQKpnbrqk -".contains(byte));
+    (verify(name, is_not_row), literal(":"), space0).map(drop).parse(input)
+}
+
+fn valid_row(style: Style, input: &[u8]) -> ByteResult<'_, LabelledRow<'_>> {
     let label = || opt(consumed(rank));
-    (label(), consumed(row(Style::Diagram)), label(), space0)
+    (label(), consumed(row(style)), label(), space0)
         .map(|(left, (text, row), right, _)| LabelledRow {
             text,
             value: Some(row),
@@ -97,13 +126,16 @@ fn is_border_char(character: char) -> bool {
 
 /// Parses a border. Exactly eight dashes are more likely a row of empty squares, and do not match.
 fn border(input: &[u8]) -> ByteResult<'_, ()> {
-    verify(take_chars_while1(is_border_char), |text: &[u8]| text.trim_ascii() != b"--------")
+    let text = take_chars_while1(|next| is_border_char(next) || "_=:".contains(next));
+    verify(text, |text: &[u8]| !matches!(text.trim_ascii(), b"--------" | b"________"))
         .map(drop)
         .parse(input)
 }
 
 fn turn(input: &[u8]) -> ByteResult<'_, ()> {
-    (alt((literal("White"), literal("Black"))), literal(" to move"), space0).map(drop).parse(input)
+    let color = alt((tag_no_case("White"), tag_no_case("Black")));
+    let fields = (space0, opt(castling), space0, opt(en_passant)).map(drop);
+    (color, alt((literal(" to move"), literal(" to play"), fields)), space0).map(drop).parse(input)
 }
 
 fn detect_file_labels(line: &[u8]) -> Option<Line<'_>> {

@@ -3,6 +3,7 @@
 pub(super) mod diagram;
 pub(super) mod fast_path;
 mod fields;
+pub(super) mod grid;
 pub(super) mod placement;
 pub(super) mod record;
 pub(super) mod row;

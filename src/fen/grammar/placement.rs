@@ -11,6 +11,7 @@ use crate::chess::{Board, Rank};
 use crate::diagnostic::DiagnosticSink;
 use crate::fen::ast::Diagram;
 use crate::fen::problem::Problem;
+use crate::fen::variant::detect_variant_placement;
 use crate::syntax::primitives::{
     Text, literal, parse_bytes, satisfy_char, take_chars_while0, take_chars_while1,
 };
@@ -98,7 +99,9 @@ pub fn report_placement(source: &[u8], text: &[u8], sink: &mut DiagnosticSink) {
     let rows = || text.split(|&byte| byte == b'/');
     let rank_count = rows().count();
     let last_row = rows().next_back().unwrap_or(text);
-    if let Some(syntax) = find_crazyhouse_syntax(text, rank_count, last_row) {
+    if let Some(problem) = detect_variant_placement(text) {
+        sink.report(span, problem);
+    } else if let Some(syntax) = find_crazyhouse_syntax(text, rank_count, last_row) {
         sink.report(span_in(source, syntax), Problem::Crazyhouse);
     } else if let Some(index) = memchr::memchr(b'\\', text)
         && let corrected = String::from_utf8_lossy(text).replace("\\/", "/").replace('\\', "/")

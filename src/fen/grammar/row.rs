@@ -1,7 +1,8 @@
 //! ```text
 //! fen-row     = (piece | "1".."8")*                                   eight squares
-//! diagram-row = (piece | "." | "…" | space | "|" | "(" | ")")*        eight squares
+//! diagram-row = (piece | empty | "…" | space | bar | "(" | ")")*      eight squares
 //! piece       = letter | figurine
+//! empty       = "." | "·" | "⭘" | "□" | ...
 //! ```
 
 use nom::branch::alt;
@@ -21,6 +22,8 @@ use crate::text::{is_horizontal_whitespace, scan};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Style {
     Diagram,
+    /// A diagram in which this character, such as `-`, is an empty square.
+    Placeholder(char),
     Fen,
 }
 
@@ -93,14 +96,27 @@ fn cells<I: Text, E: GrammarError<I>>(
 fn cell<I: Text, E: GrammarError<I>>(style: Style) -> impl Parser<I, Output = Cell, Error = E> {
     let empty_square_count = move |character| match (character, style) {
         ('1'..='8', Style::Fen) => Some(character as u8 - b'0'),
-        ('.' | '·', Style::Diagram) => Some(1),
-        // Word processors turn three dots into an ellipsis, and phones add a variation selector.
-        ('…', Style::Diagram) => Some(3),
-        ('\u{fe0e}' | '\u{fe0f}', _) | ('|' | '│' | '(' | ')', Style::Diagram) => Some(0),
-        (_, Style::Diagram) if is_horizontal_whitespace(character) => Some(0),
+        // Phones add a variation selector to a figurine.
+        ('\u{fe0e}' | '\u{fe0f}', _) => Some(0),
+        (_, Style::Fen) => None,
+        _ if is_empty_square(character) || style == Style::Placeholder(character) => Some(1),
+        // Word processors turn three dots into an ellipsis.
+        ('…', _) => Some(3),
+        ('(' | ')', _) => Some(0),
+        _ if is_bar(character) || is_horizontal_whitespace(character) => Some(0),
         _ => None,
     };
     alt((map_char(empty_square_count).map(Cell::empty), piece.map(Cell::from_piece)))
+}
+
+/// Returns whether `character` is a dot, a circle or a box that programs print for an empty square.
+pub fn is_empty_square(character: char) -> bool {
+    character == '.' || !character.is_ascii() && "·•∙⋅・．⭘○◯◦□■▢◻◼◽◾▫▪⬜⬛░▒".contains(character)
+}
+
+/// Returns whether `character` is a vertical line of a frame.
+pub fn is_bar(character: char) -> bool {
+    matches!(character, '|' | '│' | '┃' | '║')
 }
 
 fn diagnose_fen_row(source: &[u8], offset: usize, sink: &mut DiagnosticSink) {
@@ -141,7 +157,7 @@ pub fn report_row(
         let problem = Problem::Character { text: Quote::new(text), in_fen: style == Style::Fen };
         let builder = sink.report(span, problem);
         builder.describe_homoglyph(text, |latin| is_cell(latin, style));
-        if style == Style::Diagram && "-_*0".contains(character) {
+        if style != Style::Fen && "-_*0".contains(character) {
             builder.add_fix(".");
         }
     }

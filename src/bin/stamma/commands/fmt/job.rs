@@ -54,9 +54,19 @@ pub struct FormattedBatch {
     verbatim_start: Option<usize>,
     /// Whether the previous record is a game with errors, or a fragment of one.
     follows_error: bool,
+    /// The offset in the batch of the end of the previous line of FEN or EPD.
+    line_end: Option<usize>,
 }
 
 impl FormattedBatch {
+    /// Copies the comment lines of FEN or EPD from `start` to the end of `source`, if there are any.
+    fn keep_comment_lines(&mut self, source: &[u8], start: usize) {
+        if source[start..].iter().any(u8::is_ascii_punctuation) {
+            self.verbatim_start
+                .get_or_insert(source.len() - source[start..].trim_ascii_start().len());
+        }
+    }
+
     /// Appends the pending verbatim records, with all whitespace up to the end of `source`.
     fn flush_verbatim(&mut self, source: &[u8]) {
         if let Some(start) = self.verbatim_start.take() {
@@ -86,6 +96,10 @@ impl Job for FormatJob<'_> {
         context: &mut Context<'_, FormattedBatch>,
     ) -> Result<(), CliError> {
         let output = &mut context.output;
+        if record.content.game().is_none() {
+            let start = output.line_end.replace(record.offset + record.source.len()).unwrap_or(0);
+            output.keep_comment_lines(&context.batch.batch.text()[..record.offset], start);
+        }
         let is_fragment = output.follows_error && is_bare_result(record);
         output.follows_error = is_fragment || record.has_severity(Severity::Error);
         let is_variant = record.content.game().is_some_and(|game| game.variant().is_some());
@@ -108,6 +122,8 @@ impl Job for FormatJob<'_> {
         // Comments alone make no game.
         if record_count == 0 && !source.trim_ascii().is_empty() {
             context.output.verbatim_start = Some(0);
+        } else if let Some(start) = context.output.line_end.take() {
+            context.output.keep_comment_lines(source, start);
         }
         context.output.flush_verbatim(source);
         context.output.follows_error = false;
@@ -125,7 +141,11 @@ impl FormatJob<'_> {
     ) -> Result<(), FormatError> {
         output.flush_verbatim(&batch.text()[..record.offset]);
         let (start, text) = (output.text.len(), &mut output.text);
-        if record.index == 0 && batch.offset() == 0 && batch.text().starts_with(UTF8_BOM) {
+        if start == 0
+            && record.index == 0
+            && batch.offset() == 0
+            && batch.text().starts_with(UTF8_BOM)
+        {
             text.extend_from_slice(UTF8_BOM);
         } else if text.last().is_some_and(|byte| !b"\n\r".contains(byte)) {
             text.push(b'\n');

@@ -104,7 +104,13 @@ fn render_view(mut view: BoardView, args: &ShowArgs) -> String {
 }
 
 fn starts_with_placement(source: &str) -> bool {
-    source.split_whitespace().next().is_some_and(|token| token.matches('/').count() > 3)
+    // The source of a FEN or EPD line is never a comment.
+    let mut lines = stamma::fen::Lines::new(source, stamma::Options::new());
+    lines.next();
+    String::from_utf8_lossy(lines.source())
+        .split_whitespace()
+        .next()
+        .is_some_and(|token| token.matches('/').count() > 3)
 }
 
 /// Opens `input`, or reads its name if that is a FEN instead of a path.
