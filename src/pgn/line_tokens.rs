@@ -25,7 +25,7 @@ pub fn collect_line(movetext: &Movetext<'_>, target: Option<Span>) -> TokenLine 
     let mut branches: Vec<(usize, Vec<MoveToken>)> = Vec::new();
     let (mut depth, mut is_found, mut is_complete) = (0, target.is_none(), false);
     let (mut pending_number, mut last_dotted_number) = (None, None);
-    movetext.scan(&mut |event, span| {
+    movetext.scan(&mut |event, mut span| {
         let text = &source[span.range()];
         let (syntax, is_optional) = match event {
             Event::VariationStart { depth: new_depth } => {
@@ -60,6 +60,14 @@ pub fn collect_line(movetext: &Movetext<'_>, target: Option<Span>) -> TokenLine 
                 (None, true)
             }
             Event::Glyph(_) if text[0] == b'?' && is_detached_question_mark(source, span) => {
+                (None, true)
+            }
+            // In a game with errors, the annotation of `Bb5???` may be a lost move.
+            Event::Glyph(_)
+                if source[span.start..].starts_with(b"???")
+                    && !source[..span.start].ends_with(b"?") =>
+            {
+                span.end += source[span.end..].iter().take_while(|&&byte| byte == b'?').count();
                 (None, true)
             }
             Event::Move(syntax) => (Some(syntax), false),

@@ -55,6 +55,8 @@ pub enum Problem {
     Truncated,
     #[error("this is HTML, not PGN")]
     Html,
+    #[error("this is Markdown, not PGN")]
+    Markdown,
     #[error("this is a FEN or EPD record, not PGN")]
     PositionRecord,
     #[error("{0} is outside any game")]
@@ -82,7 +84,7 @@ impl diagnostic::DiagnosticKind for Problem {
             Self::ImpossibleTagValue { .. } => Code::PgnTagValue,
             Self::MissingFen(_) => Code::PgnMissingFen,
             Self::Truncated => Code::PgnTruncated,
-            Self::Html | Self::PositionRecord => Code::PgnFormat,
+            Self::Html | Self::Markdown | Self::PositionRecord => Code::PgnFormat,
             Self::OutsideText(_) => Code::PgnOutsideText,
             Self::RepeatedTag(_) => Code::PgnRepeatedTag,
             Self::Variant(_) => Code::PgnVariant,
@@ -113,6 +115,9 @@ impl diagnostic::DiagnosticKind for Problem {
             }
             Code::PgnFormat if *self == Self::Html => {
                 "save the PGN file itself, and not the web page that shows it"
+            }
+            Code::PgnFormat if *self == Self::Markdown => {
+                "remove the markup, such as the `**` of bold text; a code fence may enclose a whole game"
             }
             Code::PgnFormat => "to start a game from a position, write `[FEN \"...\"]`",
             Code::PgnRepeatedTag => {

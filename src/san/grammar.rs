@@ -9,7 +9,7 @@
 //! squares    = file? rank? (capture | dash)? square ":"?
 //! promotion  = ("=" | "/" | ":")? (piece | "(" piece ")")
 //! check      = "+" | "++" | "#"
-//! en_passant = "e.p." | "ep"
+//! en_passant = "e.p." | "ep" | "en passant"       also in parentheses or brackets
 //! ```
 
 use nom::Parser;
@@ -22,7 +22,7 @@ use super::move_syntax::MoveSyntax;
 use crate::chess::{Bitboard, CastlingSide, File, Piece, Role};
 use crate::language::Language;
 use crate::syntax::primitives::{
-    dash, file, literal, map_byte, map_char, rank, satisfy_char, square,
+    dash, file, literal, map_byte, map_char, rank, satisfy_char, space0, square,
 };
 use crate::syntax::{ByteResult, no_match};
 use crate::text::is_dash;
@@ -188,8 +188,18 @@ fn check(input: &[u8]) -> ByteResult<'_, Check> {
     alt((value(Check::Check, (plus(), opt(plus()))), value(Check::Mate, mate))).parse(input)
 }
 
-fn en_passant(input: &[u8]) -> ByteResult<'_, ()> {
+pub(super) fn en_passant(input: &[u8]) -> ByteResult<'_, ()> {
+    match input {
+        [b'(', rest @ ..] => delimited(space0, bare_en_passant, (space0, literal(")"))).parse(rest),
+        [b'[', rest @ ..] => delimited(space0, bare_en_passant, (space0, literal("]"))).parse(rest),
+        _ => bare_en_passant(input),
+    }
+}
+
+fn bare_en_passant(input: &[u8]) -> ByteResult<'_, ()> {
     let dot = || opt(literal("."));
     let letters = (literal("e"), opt((literal("."), opt(literal(" ")))), literal("p"), dot());
-    terminated(letters.map(drop), not(satisfy_char(char::is_alphanumeric))).parse(input)
+    let words = alt((literal("en passant"), literal("E.P.")));
+    terminated(alt((letters.map(drop), words)), not(satisfy_char(char::is_alphanumeric)))
+        .parse(input)
 }

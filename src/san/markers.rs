@@ -1,6 +1,7 @@
 //! Validation of the `x`, `e.p.`, `+` and `#` markers of a move.
 
 use super::ast::Check;
+use super::grammar::en_passant;
 use super::move_syntax::MoveSyntax;
 use super::problem::Problem;
 use crate::chess::{Move, Position};
@@ -47,9 +48,11 @@ impl Position {
             (Quote::new(source_text), decode_chars(source_text).collect::<String>());
         let (problem, corrected) = match marker {
             Marker::EnPassant => {
-                let spellings = ["e.p.", "e. p.", "e.p", "ep.", "ep"];
-                let remove = |decoded: String, spelling: &&str| decoded.replace(spelling, "");
-                (Problem::FalseEnPassant(text), spellings.iter().fold(decoded, remove))
+                let without_marker = decoded.char_indices().find_map(|(index, _)| {
+                    let (rest, ()) = en_passant(&decoded.as_bytes()[index..]).ok()?;
+                    Some([&decoded[..index], &decoded[decoded.len() - rest.len()..]].concat())
+                });
+                (Problem::FalseEnPassant(text), without_marker.unwrap_or(decoded))
             }
             Marker::Capture => (
                 Problem::FalseCapture { text, square: mv.to() },

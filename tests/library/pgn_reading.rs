@@ -6,6 +6,8 @@ use stamma::diagnostic::Severity;
 use stamma::pgn::{self, Eval, Game, Games};
 use stamma::{Detail, Options, Outcome};
 
+mod joined_tokens;
+mod markdown;
 mod policy;
 
 use crate::invariants::flatten_variation;

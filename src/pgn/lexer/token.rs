@@ -16,7 +16,8 @@ use crate::chess::Outcome;
 use crate::language::Language;
 use crate::san::parsers::{glyph, outcome};
 use crate::san::{MoveSyntax, find_invalid_token_end, marker, move_token};
-use crate::syntax::primitives::{literal, map_byte, skip_whitespace};
+use crate::syntax::primitives::{literal, map_byte, parse_all, skip_whitespace};
+use crate::syntax::{ByteResult, no_match};
 use crate::text::scan::{count_lines, is_line_end};
 use crate::text::{Span, Spanned, trim_end_whitespace};
 
@@ -41,6 +42,10 @@ pub enum RawToken {
     /// A comma or an empty variation.
     Punctuation,
     Html,
+    /// A delimiter of emphasis, such as `**`, or the bullet of a list item.
+    Markdown,
+    /// The delimiter of a Markdown code block.
+    Fence,
     /// A marker such as `[pgn]` or `[/pgn]`.
     ForumWrapper,
     Invalid,
@@ -91,7 +96,8 @@ impl<'a> Lexer<'a> {
         let input = &self.source[start..];
         let with_length = |length, token| Some((&input[length..], token));
         let language = self.language;
-        let chess_move = |input| move_token(input, language);
+        let chess_move =
+            |input| move_before_result(input, language).or_else(|_| move_token(input, language));
         let parsed = match input.first()? {
             b'{' => match measure_brace_comment(input) {
                 BraceComment::Closed(length) => with_length(length, RawToken::Comment),
@@ -100,6 +106,9 @@ impl<'a> Lexer<'a> {
             b'%' if !self.is_line_start(start) => None,
             b';' | b'%' => with_length(measure_line_comment(input), RawToken::Comment),
             b'}' => with_length(1, RawToken::UnmatchedBrace),
+            b'(' | b'[' if let Ok((rest, marker)) = marker(input) => {
+                Some((rest, RawToken::Marker(marker)))
+            }
             b'(' => Some(opening_parenthesis(input)),
             b')' => with_length(1, RawToken::VariationEnd),
             b'[' if tag_pair::<_, ()>(input).is_ok() => with_length(1, RawToken::TagStart),
@@ -107,6 +116,12 @@ impl<'a> Lexer<'a> {
                 with_length(1, RawToken::TagStart).filter(|_| self.is_line_start(start))
             }),
             b'<' | b'&' => value(RawToken::Html, html).parse(input).ok(),
+            b'`' | b'~' if let Some(length) = self.measure_fence(start) => {
+                with_length(length, RawToken::Fence)
+            }
+            _ if let Some(length) = self.measure_markdown(start) => {
+                with_length(length, RawToken::Markdown)
+            }
             b'0'..=b'9' => alt((
                 outcome.map(RawToken::Result),
                 chess_move.map(RawToken::Move),
@@ -172,10 +187,16 @@ impl<'a> Lexer<'a> {
                 let is_joined_move = rest.first().is_some_and(u8::is_ascii_alphabetic);
                 is_joined_move && !self.allows_joined_numbers || rest.starts_with(b",")
             }
-            // `???` is a lost move, and `?f3` has a lost character.
+            // Unless it is joined to a move, `???` is a lost move, and `?f3` has a lost character.
             RawToken::Glyph(_) if source_text[0] == b'?' => {
-                self.source[span.start..].starts_with(b"???")
-                    || !is_joined && matches!(rest, [b'a'..=b'h' | b'x' | b'1'..=b'8', ..])
+                // The moves `exd6 e.p.`, `exd6(e.p.)` and `e8(Q)` end with punctuation.
+                let ends_move = matches!(
+                    self.source[..span.start],
+                    [.., b'p', b'.'] | [.., b'p', b'.', b')'] | [.., b'(', b'A'..=b'Z', b')']
+                );
+                !(is_joined || ends_move)
+                    && (self.source[span.start..].starts_with(b"???")
+                        || matches!(rest, [b'a'..=b'h' | b'x' | b'1'..=b'8', ..]))
             }
             // The letter in `N f3` or `N?3` is a knight, and not the glyph for a novelty.
             RawToken::Glyph(_) if !is_joined && self.language.match_role(source_text).is_some() => {
@@ -184,6 +205,23 @@ impl<'a> Lexer<'a> {
             _ => false,
         }
     }
+}
+
+/// Parses a move that is joined to the result, as in `Nc61-0`. It takes precedence over
+/// [`move_token`], which would parse `O-O0-1` as castling on the queenside.
+fn move_before_result(input: &[u8], language: Language) -> ByteResult<'_, MoveSyntax> {
+    const MAX_MOVE_LENGTH: usize = 16;
+    const HALF_LEAD_BYTE: u8 = "½".as_bytes()[0];
+    let token = input.iter().take(MAX_MOVE_LENGTH).take_while(|byte| !byte.is_ascii_whitespace());
+    for (length, &byte) in token.enumerate().skip(2) {
+        if let (b'0' | b'1' | HALF_LEAD_BYTE, (text, rest)) = (byte, input.split_at(length))
+            && outcome::<_, ()>(rest).is_ok()
+            && let Some(syntax) = parse_all(|input| move_token(input, language), text)
+        {
+            return Ok((rest, syntax));
+        }
+    }
+    Err(no_match(input))
 }
 
 fn opening_parenthesis(input: &[u8]) -> (&[u8], RawToken) {

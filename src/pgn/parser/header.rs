@@ -137,7 +137,8 @@ impl HeaderParser<'_, '_> {
             }
             HeaderItem::DamagedTag => self.report_damaged_tag(span, sink),
             HeaderItem::Comment => visitor.visit(Event::Comment, span, sink),
-            HeaderItem::Html => self.movetext.report_html(span, sink),
+            HeaderItem::Html => self.movetext.report_markup(span, Problem::Html, sink),
+            HeaderItem::Markdown => self.movetext.report_markup(span, Problem::Markdown, sink),
             // Text that interrupts the tags must not split them from the rest of their game.
             _ if has_tags => {
                 let (end, is_tag) = skip_outside_text(lexer, span.start);
@@ -145,15 +146,21 @@ impl HeaderParser<'_, '_> {
                     && matches!(lexer.source[span.range()], [b'[', b'A'..=b'z', ..]);
                 let is_same_game = match is_tag {
                     true => !self.names.is_repeated_in_block(lexer, end),
-                    false => opens_wrapper,
+                    false => opens_wrapper || item == HeaderItem::Fence && end < lexer.source.len(),
                 };
                 if !is_same_game {
                     return Break(());
                 }
                 span.end = lexer.source[..end].trim_ascii_end().len();
-                self.report_damaged_tag(span, sink);
+                if item == HeaderItem::Fence {
+                    self.movetext.is_fenced = true;
+                    self.movetext.report_markup(span, Problem::Markdown, sink);
+                } else {
+                    self.report_damaged_tag(span, sink);
+                }
             }
-            HeaderItem::Separator | HeaderItem::Prose | HeaderItem::Record => {
+            HeaderItem::Separator | HeaderItem::Fence | HeaderItem::Prose | HeaderItem::Record => {
+                self.movetext.is_fenced |= item == HeaderItem::Fence;
                 self.first_outside_text.get_or_insert(span);
                 self.first_record =
                     self.first_record.or((item == HeaderItem::Record).then_some(span));
@@ -166,12 +173,12 @@ impl HeaderParser<'_, '_> {
     }
 
     fn finish(self, sink: &mut DiagnosticSink) -> bool {
-        let Movetext { lexer, options, has_html, .. } = *self.movetext;
+        let Movetext { lexer, options, has_markup, .. } = *self.movetext;
         self.movetext.start = lexer.skip_whitespace(self.movetext.start);
         let has_no_game = self.tag_count == 0 && self.movetext.start == lexer.source.len();
         let quote = |span: Span| Quote::new(&lexer.source[span.range()]);
         match (self.first_record, self.first_outside_text) {
-            _ if has_html => {}
+            _ if has_markup => {}
             // Moves after a FEN line are meant to start from it.
             (Some(span), _) if self.tag_count == 0 => {
                 sink.report(span, Problem::PositionRecord);
@@ -193,7 +200,7 @@ impl HeaderParser<'_, '_> {
         let source = self.movetext.lexer.source;
         let tag = &source[span.range()];
         if memchr::memchr_iter(b'&', tag).any(|index| html(&tag[index..]).is_ok()) {
-            self.movetext.report_html(span, sink);
+            self.movetext.report_markup(span, Problem::Html, sink);
         } else if !sink.suppress_if_full(Severity::Error, span) {
             report_damaged_tag(source, span, sink);
         }

@@ -1,7 +1,7 @@
 //! The items that may stand before move text.
 //!
 //! ```text
-//! item = tag_pair | damaged_tag | comment | html | outside_text
+//! item = tag_pair | damaged_tag | comment | markup | outside_text
 //! ```
 
 use nom::sequence::delimited;
@@ -28,6 +28,10 @@ pub enum HeaderItem {
     DamagedTag,
     Comment,
     Html,
+    /// A delimiter of Markdown emphasis around a tag.
+    Markdown,
+    /// The delimiter of a Markdown code block.
+    Fence,
     /// A separator line or a `[pgn]` wrapper.
     Separator,
     /// A FEN or EPD line.
@@ -68,6 +72,10 @@ pub fn next_item(lexer: Lexer<'_>, offset: usize) -> Option<Spanned<HeaderItem>>
         RawToken::Comment => (token.span.end, HeaderItem::Comment),
         RawToken::UnclosedComment => return None,
         RawToken::Html => (token.span.end, HeaderItem::Html),
+        RawToken::Markdown if lexer.is_adjacent_to_tag(start, token.span.end) => {
+            (token.span.end, HeaderItem::Markdown)
+        }
+        RawToken::Fence => (token.span.end, HeaderItem::Fence),
         RawToken::ForumWrapper => (token.span.end, HeaderItem::Separator),
         _ if let Some(end) = find_bracketed_title_end(lexer, start) => (end, HeaderItem::Prose),
         _ if input[0] == b'[' || is_tag_without_opening_bracket(input) => {

@@ -59,8 +59,10 @@ pub fn classify_line(lexer: Lexer<'_>, start: usize) -> LineKind {
         if is_evidence {
             return LineKind::Movetext;
         }
-        let is_tag =
-            matches!(token.value, RawToken::TagStart | RawToken::ForumWrapper | RawToken::Html);
+        let is_tag = matches!(
+            token.value,
+            RawToken::TagStart | RawToken::ForumWrapper | RawToken::Html | RawToken::Fence
+        );
         if end > start && (is_tag || is_next_line) {
             break;
         }
@@ -153,6 +155,7 @@ fn classify_token(
         | RawToken::Glyph(_)
         | RawToken::Marker(_)
         | RawToken::Ellipsis
+        | RawToken::Markdown
         | RawToken::Punctuation => TokenClass::Annotation,
         RawToken::Invalid if decode_chars(source_text).nth(MAX_MOVE_LENGTH).is_none() => {
             classify_invalid_token(lexer, span)

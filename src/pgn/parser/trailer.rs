@@ -90,11 +90,14 @@ fn parse_annotations(
                 visitor.visit(Event::Glyph(glyph), span, sink);
             }
             RawToken::Result(repeated) if repeated == result.outcome() && !is_outside_text() => {}
+            // The delimiter that it closes has been reported.
+            RawToken::Markdown if span.start == offset => {}
             RawToken::Ellipsis if lexer.source[span.start] == 0xff => {}
             RawToken::Ellipsis | RawToken::Punctuation if is_result_line => {}
             RawToken::TagStart
             | RawToken::MoveNumber(1)
             | RawToken::ForumWrapper
+            | RawToken::Fence
             | RawToken::Html => break,
             _ if is_result_line && lexer.source[span.start] != b'[' => {
                 return report_trailing_input(lexer, token.value, span, sink);

@@ -15,8 +15,10 @@ pub struct Movetext<'a> {
     pub start: usize,
     pub options: Options,
     pub(super) header_start: usize,
-    /// Whether HTML has been reported for this game.
-    pub(in crate::pgn::parser) has_html: bool,
+    /// Whether HTML or Markdown has been reported for this game.
+    pub(in crate::pgn::parser) has_markup: bool,
+    /// Whether the header has a code fence, so that the next fence ends the game.
+    pub(in crate::pgn::parser) is_fenced: bool,
     /// Whether a FEN line, which has been reported, stands in place of a `FEN` tag.
     pub follows_record: bool,
 }
@@ -32,7 +34,15 @@ impl<'a> Movetext<'a> {
     /// Returns the move text of the game at `start`. The header parser moves `start` past the header.
     #[inline]
     pub(in crate::pgn::parser) fn new(lexer: Lexer<'a>, start: usize, options: Options) -> Self {
-        Self { lexer, start, options, header_start: start, has_html: false, follows_record: false }
+        Self {
+            lexer,
+            start,
+            options,
+            header_start: start,
+            has_markup: false,
+            is_fenced: false,
+            follows_record: false,
+        }
     }
 
     /// Fast path for a result at `start` in its standard spelling, followed by a line end.
@@ -50,10 +60,15 @@ impl<'a> Movetext<'a> {
         })
     }
 
-    /// Reports the HTML at `span`, unless this game already has that error.
-    pub(in crate::pgn::parser) fn report_html(&mut self, span: Span, sink: &mut DiagnosticSink) {
-        if !std::mem::replace(&mut self.has_html, true) {
-            sink.report(span, Problem::Html);
+    /// Reports `problem` for the markup at `span`, unless this game already has such an error.
+    pub(in crate::pgn::parser) fn report_markup(
+        &mut self,
+        span: Span,
+        problem: Problem,
+        sink: &mut DiagnosticSink,
+    ) {
+        if !std::mem::replace(&mut self.has_markup, true) {
+            sink.report(span, problem);
         }
     }
 }

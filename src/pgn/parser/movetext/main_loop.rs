@@ -7,6 +7,7 @@ use super::state::MovetextParser;
 use crate::diagnostic::{DiagnosticKind, DiagnosticSink, Limit};
 use crate::pgn::lexer::RawToken;
 use crate::pgn::parser::event::{Event, GameResult, Visitor};
+use crate::pgn::problem::Problem as GameProblem;
 use crate::san::{MoveSyntax, Problem};
 use crate::text::{Span, Spanned};
 
@@ -96,6 +97,7 @@ impl MovetextParser<'_> {
         }
         let event = match token {
             RawToken::TagStart | RawToken::ForumWrapper => return end(previous_end, None),
+            RawToken::Fence if self.movetext.is_fenced => return end(previous_end, None),
             RawToken::Result(outcome) => {
                 return end(span.end, Some(span.with_value(GameResult::Standard(outcome))));
             }
@@ -141,7 +143,11 @@ impl MovetextParser<'_> {
                 None
             }
             RawToken::Html => {
-                self.movetext.report_html(span, sink);
+                self.movetext.report_markup(span, GameProblem::Html, sink);
+                None
+            }
+            RawToken::Markdown | RawToken::Fence => {
+                self.movetext.report_markup(span, GameProblem::Markdown, sink);
                 None
             }
             RawToken::Ellipsis | RawToken::Punctuation => None,
@@ -152,7 +158,11 @@ impl MovetextParser<'_> {
     /// Fast path for a canonical result that ends the main line.
     #[inline(always)]
     fn parse_result_fast(&self) -> Option<MovetextEnd> {
-        self.movetext.parse_result_fast(self.offset).filter(|_| self.variations.depth() == 0)
+        // A `*` that is joined to a token may close Markdown emphasis.
+        let is_joined =
+            || matches!(self.movetext.lexer.source[..=self.offset], [.., b'!'..=u8::MAX, b'*']);
+        let end = self.movetext.parse_result_fast(self.offset);
+        end.filter(|_| self.variations.depth() == 0 && !is_joined())
     }
 }
 
@@ -218,6 +228,11 @@ fn fast_paths_match_the_general_rule() {
         "{a long comment with a - and a * in it}",
         "\n[A \"\"]",
         "½",
+        "\n```\n",
+        "**",
+        "_",
+        "???",
+        "(e.p.)",
         "\n%",
     ];
     let (mut rng, options) = (fastrand::Rng::with_seed(9), Options::new().max_depth(3));

@@ -25,6 +25,10 @@ impl Movetext<'_> {
     #[inline]
     fn skip_fast(&self) -> Option<MovetextEnd> {
         let source = self.lexer.source;
+        // The search does not stop at the fence that ends such a game.
+        if self.is_fenced {
+            return None;
+        }
         let offset = find_significant_byte(source, self.start)?;
         let start = offset
             .checked_sub(usize::from(source[offset] != b'*'))

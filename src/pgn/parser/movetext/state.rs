@@ -112,7 +112,7 @@ impl<'a> MovetextParser<'a> {
                     next.value == RawToken::MoveNumber(1)
                         || next_item(lexer, next.span.start).is_some()
                 };
-                matches!(next.value, RawToken::TagStart | RawToken::ForumWrapper)
+                matches!(next.value, RawToken::TagStart | RawToken::ForumWrapper | RawToken::Fence)
                     || lexer.is_line_start(next.span.start) && starts_next_game()
             })
             && self.movetext.has_forfeit_result()
@@ -125,15 +125,19 @@ impl<'a> MovetextParser<'a> {
         let token_text = &lexer.source[token.span.range()];
         // The fast path consumes the other tokens without calling this function.
         let is_candidate = match token.value {
-            RawToken::Invalid | RawToken::Result(_) | RawToken::Marker(_) | RawToken::Ellipsis => {
-                true
-            }
+            RawToken::Invalid
+            | RawToken::Result(_)
+            | RawToken::Marker(_)
+            | RawToken::Ellipsis
+            | RawToken::Markdown
+            | RawToken::Fence => true,
             RawToken::MoveNumber(_) => token_text.iter().all(u8::is_ascii_digit),
             RawToken::Glyph(_) => !b"$!?".contains(&token_text[0]),
             RawToken::Move(syntax) => syntax.san().is_null() && !self.follows_number,
             _ => false,
         };
-        if !is_candidate || start < self.outside_text_end || !lexer.is_line_start(start) {
+        let is_separate = || token.value == RawToken::Fence || lexer.is_line_start(start);
+        if !is_candidate || start < self.outside_text_end || !is_separate() {
             return false;
         }
         let follows_blank_line =
@@ -147,7 +151,7 @@ impl<'a> MovetextParser<'a> {
                     && next_item(lexer, item.span.end)
                         .is_some_and(|next| matches!(next.value, HeaderItem::TagPair(_)));
             }
-            HeaderItem::Separator => true,
+            HeaderItem::Separator | HeaderItem::Fence => true,
             HeaderItem::Prose if starts_signature || follows_blank_line => starts_signature,
             _ => return false,
         };
