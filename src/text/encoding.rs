@@ -22,6 +22,11 @@ impl Charset {
     pub fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
         self.0.decode_without_bom_handling(bytes).0
     }
+
+    /// Encodes `text`. A character that the encoding lacks becomes an HTML character reference.
+    pub fn encode(self, text: &str) -> Cow<'_, [u8]> {
+        self.0.encode(text).0
+    }
 }
 
 #[cfg(not(feature = "reader"))]
@@ -34,6 +39,11 @@ impl Charset {
     /// Decodes `bytes` as UTF-8.
     pub fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
         String::from_utf8_lossy(bytes)
+    }
+
+    /// Encodes `text` as UTF-8.
+    pub fn encode(self, text: &str) -> Cow<'_, [u8]> {
+        text.as_bytes().into()
     }
 }
 

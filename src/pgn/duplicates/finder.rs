@@ -2,21 +2,28 @@
 
 use std::borrow::Borrow;
 use std::cmp::Reverse;
+use std::collections::{HashMap, hash_map};
 use std::convert::Infallible;
 use std::ops::Range;
 
-use super::coverage::{KeptGame, MIN_PREFIX_PLIES};
 use super::fingerprint::{Fingerprint, compute_line_hashes};
-use super::identity::{KEY_COUNT, UNKNOWN_KEY};
-use super::undecided::Undecided;
+use super::identity::MIN_PREFIX_PLIES;
+use super::index::{Keys, LineIndex, Summary};
+use super::kept_game::{KeptGame, is_identical};
+use super::remaining_indices::RemainingIndices;
 use crate::pgn::game::Game;
 
-/// The number of candidates that may turn out to differ from a kept game before its search stops.
-/// It keeps the time linear when thousands of games differ only in their comments.
-const MAX_FAILED_COMPARISONS: usize = 32;
+/// The number of candidates with one main line that may differ from a kept game before its search
+/// among them stops. It keeps the time linear, whichever tags are known.
+const MAX_MISMATCHES: usize = 256;
+
+/// The number of times that a game, as the kept one or as the copy, may be in a pair whose summaries
+/// match and whose merge fails. Each takes time in proportion to the length of both games.
+const MAX_FAILED_LOADS: usize = 8;
 
 /// Returns, for each of `games`, whether it is a duplicate that can be dropped. [`DuplicateFinder`]
-/// has the rules, and works on games that do not fit in memory.
+/// has the rules, works on games that do not fit in memory, and can
+/// [add the tags](DuplicateFinder::finish_merging) that only a duplicate has to the kept game.
 ///
 /// ```
 /// let games = stamma::pgn::parse(
@@ -31,17 +38,26 @@ pub fn find_duplicates(games: &[Game]) -> Vec<bool> {
     is_duplicate
 }
 
-/// Finds the duplicates among up to 2^32 games, in under 80 bytes of memory for each.
+/// Finds the duplicates among up to 2^32 games, in under 80 bytes of memory for each. While it
+/// compares games that share a main line, it also holds their tags and a hash of each annotation.
 ///
-/// Two games are copies if they have the same start, one main line is the other or (from 20 plies
-/// on) a prefix of it, and their players, date, round and result do not contradict each other. The
-/// longest copy is kept, then the one with most annotations, then the one with the most complete
-/// tags, then the first. A copy is a duplicate unless it has a comment, a variation or text outside
-/// the game that the kept one lacks. A game that has errors or no moves, or was parsed with less
-/// than [`Detail::Full`](crate::Detail::Full), is nobody's copy.
+/// Two games are copies if all of these hold. A tag that is missing or `?` differs from nothing.
+/// - They have the same start, and one main line is the other or (from 20 plies on) a prefix of it.
+/// - Their players, date, round and result do not contradict, and no URL, id or time differs.
+/// - Both name White or both name Black. If neither names a player, their moves are equal and no tag
+///   differs.
+/// - If `Event` or `Site` differ, their moves are equal, and either their full dates are too or
+///   there are 40 plies or more.
 ///
-/// Hashes only select candidates: each duplicate is confirmed by comparing the two games. Once 32
-/// candidates have differed from a kept game, only its byte-identical copies are still found.
+/// The longest copy is kept, then the one with most annotations, then the one with the most complete
+/// players, date, round and result, then the first. A copy is a duplicate unless it has a comment, a
+/// glyph, a variation or outside text that the kept one lacks, or a tag that cannot be added to it.
+/// A game that has errors or no moves, is of another variant, or was parsed with less than
+/// [`Detail::Full`](crate::Detail::Full), is nobody's copy.
+///
+/// Hashes only select candidates: each duplicate is confirmed by comparing the two games. The
+/// candidates that share the rarest values with a kept game come first, and its search among those
+/// with one main line stops once 256 have differed from it.
 ///
 /// ```
 /// use stamma::pgn::{DuplicateFinder, Fingerprint, Game};
@@ -83,28 +99,62 @@ impl DuplicateFinder {
     /// # Errors
     /// The first error that `load_game` returns.
     pub fn finish<G: Borrow<Game>, E>(
+        self,
+        load_game: impl FnMut(usize) -> Result<G, E>,
+    ) -> Result<Vec<bool>, E> {
+        self.finish_merging(load_game, |_, _| Ok(()))
+    }
+
+    /// Does what [`finish`](Self::finish) does, and also passes to `replace_source` the index and the
+    /// new [source](Game::source) of each kept game whose duplicates have tags that it lacks.
+    ///
+    /// The tags are added in the game's encoding, and replace placeholders such as `?` and `*`. No
+    /// other byte changes. `PlyCount` is not added, nor is any tag that describes the moves of a
+    /// shorter copy.
+    ///
+    /// # Errors
+    /// The first error that `load_game` or `replace_source` returns.
+    ///
+    /// ```
+    /// use stamma::pgn::{DuplicateFinder, Fingerprint, Game};
+    ///
+    /// let storage = [r#"[White "Orlen"] 1. e4 *"#, r#"[White "Orlen"] [ECO "B00"] 1. e2e4 *"#];
+    /// let (mut finder, mut merged) = (DuplicateFinder::default(), Vec::new());
+    /// for text in storage {
+    ///     finder.push(Fingerprint::new(&text.parse()?));
+    /// }
+    /// let is_duplicate = finder.finish_merging(
+    ///     |index| storage[index].parse::<Game>(),
+    ///     |index, source| Ok(merged.push((index, source))),
+    /// )?;
+    /// assert_eq!(is_duplicate, [false, true]);
+    /// assert_eq!(merged, [(0, br#"[White "Orlen"] [ECO "B00"] 1. e4 *"#.to_vec())]);
+    /// # Ok::<(), stamma::Error>(())
+    /// ```
+    pub fn finish_merging<G: Borrow<Game>, E>(
         mut self,
         mut load_game: impl FnMut(usize) -> Result<G, E>,
+        mut replace_source: impl FnMut(usize, Vec<u8>) -> Result<(), E>,
     ) -> Result<Vec<bool>, E> {
         let mut is_duplicate = vec![false; self.game_count];
         self.entries.sort_unstable();
         let groups =
             self.entries.chunk_by(|a, b| a.fingerprint.opening_hash == b.fingerprint.opening_hash);
         for entries in groups.filter(|entries| entries.len() > 1) {
-            let mut group = Group::new(entries);
-            for kept_index in sort_by_preference(entries) {
-                let kept_index = kept_index as usize;
-                if group.undecided.remove(kept_index) && !group.undecided.is_empty() {
-                    let kept_game = load_game(entries[kept_index].game_index as usize)?;
-                    group.drop_copies(
-                        kept_index,
-                        kept_game.borrow(),
-                        &mut |kept, game_index| {
-                            is_duplicate[game_index] =
-                                kept.covers_copy(load_game(game_index)?.borrow());
-                            Ok(is_duplicate[game_index])
-                        },
-                    )?;
+            let mut group = Group {
+                entries,
+                remaining: RemainingIndices::new(entries.len()),
+                search_id: 0,
+                is_duplicate: &mut is_duplicate,
+                load_game: &mut load_game,
+            };
+            let mut line_indexes = HashMap::new();
+            for kept_index in sort_by_preference(entries).into_iter().map(|index| index as usize) {
+                if group.remaining.remove(kept_index)
+                    && !group.remaining.is_empty()
+                    && let Some(source) = group.drop_copies(kept_index, &mut line_indexes)?
+                {
+                    replace_source(entries[kept_index].game_index as usize, source)?;
                 }
             }
         }
@@ -123,98 +173,141 @@ fn sort_by_preference(entries: &[Entry]) -> Vec<u32> {
     indices
 }
 
-/// Loads the game with the given index, and returns whether the kept game covers it.
-type Comparison<'a, E> = &'a mut dyn FnMut(&mut KeptGame<'_>, usize) -> Result<bool, E>;
-
-/// The sorted entries of the games that share an opening hash.
-struct Group<'a> {
+/// The search among the games that share an opening hash.
+struct Group<'a, G, E> {
+    /// In ascending order.
     entries: &'a [Entry],
-    undecided: Undecided,
+    /// The indices of the entries that are neither kept nor dropped yet.
+    remaining: RemainingIndices,
+    /// The number of searches so far, by which each compares a candidate only once.
+    search_id: u64,
+    is_duplicate: &'a mut [bool],
+    load_game: &'a mut dyn FnMut(usize) -> Result<G, E>,
 }
 
-impl<'a> Group<'a> {
-    fn new(entries: &'a [Entry]) -> Self {
-        Self { entries, undecided: Undecided::new(entries.len()) }
-    }
-
-    /// Removes from `undecided` the copies of `kept_game`, whose entry is at `kept_index`.
-    fn drop_copies<E>(
+impl<G: Borrow<Game>, E> Group<'_, G, E> {
+    /// Drops the copies of the entry at `kept_index`, and returns its source if they changed it.
+    /// `line_indexes` caches the index of each main line by its first entry index.
+    fn drop_copies(
         &mut self,
         kept_index: usize,
-        kept_game: &Game,
-        compare: Comparison<'_, E>,
-    ) -> Result<(), E> {
-        let entries = self.entries;
-        let fingerprint = entries[kept_index].fingerprint;
-        let mut kept = KeptGame::new(kept_game);
-        // Entries with the same source follow the kept one, and come before any that may differ.
-        let same_source_range = find_equal_range(entries, 0..entries.len(), fingerprint, |f| *f);
-        let line_hashes = compute_line_hashes(kept_game)
-            .skip(kept_game.moves().len().clamp(1, MIN_PREFIX_PLIES) - 1);
-        let line_ranges = line_hashes
-            .map(|hash| find_equal_range(entries, 0..entries.len(), hash, |f| f.line_hash))
-            .filter(|range| !range.is_empty());
-        let candidate_ranges =
-            line_ranges.flat_map(|range| find_compatible_ranges(entries, range, fingerprint.keys));
+        line_indexes: &mut HashMap<usize, LineIndex>,
+    ) -> Result<Option<Vec<u8>>, E> {
+        let game = self.load_entry(kept_index)?;
+        let game = game.borrow();
+        self.drop_identical_copies(kept_index, game)?;
 
-        let mut failure_count = 0;
-        for mut range in std::iter::once(same_source_range).chain(candidate_ranges) {
-            while let index = self.undecided.find_next(range.start)
-                && index < range.end
-            {
-                range.start = index + 1;
-                if compare(&mut kept, entries[index].game_index as usize)? {
-                    self.undecided.remove(index);
-                } else {
-                    failure_count += 1;
-                    if failure_count == MAX_FAILED_COMPARISONS {
-                        return Ok(());
-                    }
+        let skipped_count = game.moves().len().clamp(1, MIN_PREFIX_PLIES) - 1;
+        let line_ranges: Vec<_> = (compute_line_hashes(game).skip(skipped_count))
+            .map(|line_hash| self.find_line_range(line_hash))
+            .filter(|range| !range.is_empty())
+            .collect();
+        if !line_ranges.iter().any(|range| self.has_remaining_entry(range)) {
+            return Ok(None);
+        }
+        let mut kept = KeptGame::new(game);
+        // A name or a date from one copy can be the evidence for another. There are three to gain.
+        loop {
+            let evidence = kept.summary.identity.summarize_evidence();
+            let keys = kept.summary.compute_keys();
+            self.search_id += 1;
+            // A longer copy is the better match, so its tags are merged first.
+            for range in line_ranges.iter().rev() {
+                if self.has_remaining_entry(range) {
+                    let index = match line_indexes.entry(range.start) {
+                        hash_map::Entry::Occupied(entry) => entry.into_mut(),
+                        hash_map::Entry::Vacant(entry) => {
+                            entry.insert(self.build_index(range.clone())?)
+                        }
+                    };
+                    self.search_line(&mut kept, &keys, index)?;
                 }
+            }
+            if kept.summary.identity.summarize_evidence() == evidence {
+                return Ok(kept.into_merged_source());
+            }
+        }
+    }
+
+    /// Drops the copies of `kept`, which has `keys`, among the candidates of `index`.
+    fn search_line(
+        &mut self,
+        kept: &mut KeptGame<'_>,
+        keys: &Keys,
+        index: &mut LineIndex,
+    ) -> Result<(), E> {
+        let mut mismatch_count = 0;
+        for mut range in index.find_posting_ranges(keys) {
+            while mismatch_count < MAX_MISMATCHES
+                && let Some(candidate) = index.take_candidate(&mut range, &self.remaining)
+            {
+                if std::mem::replace(&mut candidate.last_search_id, self.search_id)
+                    == self.search_id
+                {
+                    continue;
+                }
+                let ply_count = self.entries[candidate.entry_index].fingerprint.ply_count;
+                if kept.failed_load_count.max(candidate.failed_load_count) < MAX_FAILED_LOADS
+                    && kept.may_cover(&candidate.summary, ply_count as usize)
+                {
+                    let copy = self.load_entry(candidate.entry_index)?;
+                    if kept.absorb_copy(copy.borrow(), &candidate.summary) {
+                        self.drop_entry(candidate.entry_index);
+                        self.drop_identical_copies(candidate.entry_index, copy.borrow())?;
+                        continue;
+                    }
+                    kept.failed_load_count += 1;
+                    candidate.failed_load_count += 1;
+                }
+                mismatch_count += 1;
             }
         }
         Ok(())
     }
-}
 
-/// Returns the part of `range` in which `field` is `value`. The range must be sorted by `field`.
-fn find_equal_range<T: Ord>(
-    entries: &[Entry],
-    range: Range<usize>,
-    value: T,
-    field: impl Fn(&Fingerprint) -> T,
-) -> Range<usize> {
-    let entries_in_range = &entries[range.clone()];
-    let start = entries_in_range.partition_point(|entry| field(&entry.fingerprint) < value);
-    let length =
-        entries_in_range[start..].partition_point(|entry| field(&entry.fingerprint) == value);
-    range.start + start..range.start + start + length
-}
+    fn has_remaining_entry(&mut self, range: &Range<usize>) -> bool {
+        self.remaining.find_next(range.start) < range.end
+    }
 
-/// Returns the parts of `range` in which each key equals that of `keys` or one of the two is
-/// unknown. The range must be sorted by its keys, which makes it a trie.
-fn find_compatible_ranges(
-    entries: &[Entry],
-    range: Range<usize>,
-    keys: [u16; KEY_COUNT],
-) -> impl Iterator<Item = Range<usize>> {
-    let mut stack = vec![(range, 0)];
-    std::iter::from_fn(move || {
-        loop {
-            let (range, level) = stack.pop()?;
-            let find_branch =
-                |key| find_equal_range(entries, range.clone(), key, |f| f.keys[level]);
-            match keys.get(level) {
-                _ if range.is_empty() => {}
-                None => return Some(range),
-                Some(&UNKNOWN_KEY) => {
-                    let branch = find_branch(entries[range.start].fingerprint.keys[level]);
-                    stack.extend([(branch.end..range.end, level), (branch, level + 1)]);
-                }
-                Some(&key) => {
-                    stack.extend([UNKNOWN_KEY, key].map(|key| (find_branch(key), level + 1)))
-                }
+    /// Drops the entries with the same source as `game`, which directly follow its `entry_index`.
+    fn drop_identical_copies(&mut self, entry_index: usize, game: &Game) -> Result<(), E> {
+        for index in entry_index + 1..self.entries.len() {
+            if !self.repeats_previous(index)
+                || !is_identical(game, self.load_entry(index)?.borrow())
+            {
+                break;
+            }
+            self.drop_entry(index);
+        }
+        Ok(())
+    }
+
+    /// Indexes the remaining entries in `range`. The first of several identical games stands for all.
+    fn build_index(&mut self, range: Range<usize>) -> Result<LineIndex, E> {
+        let mut summaries = Vec::new();
+        for index in range {
+            if self.remaining.contains(index) && !self.repeats_previous(index) {
+                summaries.push((index, Summary::new(self.load_entry(index)?.borrow())));
             }
         }
-    })
+        Ok(LineIndex::new(summaries))
+    }
+
+    fn repeats_previous(&self, index: usize) -> bool {
+        index > 0 && self.entries[index - 1].fingerprint == self.entries[index].fingerprint
+    }
+
+    fn find_line_range(&self, line_hash: u32) -> Range<usize> {
+        let start = self.entries.partition_point(|entry| entry.fingerprint.line_hash < line_hash);
+        start..self.entries.partition_point(|entry| entry.fingerprint.line_hash <= line_hash)
+    }
+
+    fn load_entry(&mut self, index: usize) -> Result<G, E> {
+        (self.load_game)(self.entries[index].game_index as usize)
+    }
+
+    fn drop_entry(&mut self, index: usize) {
+        self.remaining.remove(index);
+        self.is_duplicate[self.entries[index].game_index as usize] = true;
+    }
 }

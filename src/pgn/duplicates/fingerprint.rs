@@ -1,7 +1,9 @@
 //! The fixed-size summary by which the candidates for comparison are found.
 
-use super::coverage::{MIN_PREFIX_PLIES, count_annotations};
-use super::identity::{Identity, KEY_COUNT, compute_hash};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+
+use super::content::count_annotations;
+use super::identity::{MIN_PREFIX_PLIES, compute_specificity};
 use crate::chess::Position;
 use crate::pgn::game::Game;
 
@@ -14,9 +16,8 @@ pub struct Fingerprint {
     pub(super) opening_hash: u32,
     /// The hash of the start and the main line.
     pub(super) line_hash: u32,
-    pub(super) keys: [u16; KEY_COUNT],
     pub(super) annotation_count: u32,
-    pub(super) source_hash: u32,
+    pub(super) source_hash: u64,
     /// Zero for a game that is never a copy.
     pub(super) ply_count: u32,
     pub(super) specificity: u16,
@@ -35,16 +36,14 @@ impl Fingerprint {
                 opening_hash = hash;
             }
         }
-        let identity = Identity::new(game);
         // The limit on a game's length keeps each count within a `u32`.
         Self {
             opening_hash,
             line_hash,
-            keys: identity.compute_keys(),
             annotation_count: count_annotations(game) as u32,
-            source_hash: compute_hash(game.source()) as u32,
+            source_hash: compute_hash(game.source()),
             ply_count: game.moves().len() as u32,
-            specificity: identity.compute_specificity().try_into().unwrap_or(u16::MAX),
+            specificity: compute_specificity(game).try_into().unwrap_or(u16::MAX),
         }
     }
 }
@@ -58,4 +57,9 @@ pub fn compute_line_hashes(game: &Game) -> impl Iterator<Item = u32> {
         *hash = (hash.rotate_left(26) ^ u64::from(mv.0)).wrapping_mul(MULTIPLIER);
         Some((*hash >> 32) as u32)
     })
+}
+
+/// Returns a hash that is the same in every run.
+pub fn compute_hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }

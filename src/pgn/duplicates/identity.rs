@@ -1,193 +1,266 @@
-//! The players, date, round and result of a game, and whether those of two games contradict.
+//! The tags that tell apart games with the same moves, and whether two games are the same one.
 
-use std::borrow::Cow;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::collections::BTreeMap;
 
+use super::fingerprint::compute_hash;
+use super::player_name::PlayerName;
 use crate::chess::Outcome;
 use crate::pgn::game::Game;
+use crate::pgn::{Date, GameResult, WellKnownTag, is_unknown_value};
 
-/// The length of [`Identity::compute_keys`].
-pub const KEY_COUNT: usize = 15;
+/// The number of plies from which a main line counts as a copy of a longer one that starts with it.
+pub const MIN_PREFIX_PLIES: usize = 20;
 
-/// The key of a field that matches any other.
-pub const UNKNOWN_KEY: u16 = 0;
+/// The number of equal plies that outweighs a different `Event` or `Site`.
+const MIN_CONCLUSIVE_PLIES: usize = 40;
 
-/// Two keys for one field.
-type WideKey = [u16; 2];
+/// The number of spellings of one field that an identity retains.
+const MAX_SPELLINGS: usize = 16;
 
-/// The tags that tell apart games with the same moves, in lower case.
+/// The number of bytes of a name or a round in which abbreviations are recognized.
+const MAX_FIELD_LENGTH: usize = 256;
+
+/// The number of tags of one game that yield an index key.
+const MAX_TAG_KEYS: usize = 32;
+
+/// What the tags of a game, and of the copies that were merged into it, say about it.
+///
+/// Each `Vec` holds the spellings of one field, and is empty if the field is unknown.
+#[derive(Clone, Default, Hash)]
 pub struct Identity {
-    white: Name,
-    black: Name,
-    date: String,
-    round: String,
-    result: Option<&'static str>,
+    /// White and Black.
+    players: [Vec<PlayerName>; 2],
+    /// Whether each of `players` identifies someone.
+    is_named: [bool; 2],
+    /// The days that no date of these games excludes.
+    date: Option<Date>,
+    /// The date that the merged game shows, which is the only one that counts as evidence.
+    stated_date: Option<Date>,
+    /// A `Date` tag that is no [`Date`], such as `Spring 1990`.
+    date_text: Option<String>,
+    rounds: Vec<String>,
+    result: Option<GameResult>,
+    /// `Event` and `Site`.
+    locations: [Vec<String>; 2],
+    /// The URLs of the game, in whichever tag.
+    urls: Vec<String>,
+    /// The values that no copy may contradict, by their tag's name in lower case.
+    exact_tags: BTreeMap<String, String>,
 }
 
 impl Identity {
     pub fn new(game: &Game) -> Self {
-        let normalize = |value: Option<Cow<'_, str>>| value.unwrap_or_default().to_lowercase();
-        let date = game.tag("Date").filter(|date| date.contains(|c: char| c.is_ascii_digit()));
-        let tag_outcome = game.tag("Result").and_then(|value| value.parse::<Outcome>().ok());
-        Self {
-            white: Name(normalize(game.tag("White"))),
-            black: Name(normalize(game.tag("Black"))),
-            date: normalize(date.or_else(|| game.tag("UTCDate"))),
-            round: normalize(game.tag("Round")),
-            result: match game.result_token() {
-                "*" => {
-                    tag_outcome.filter(|&outcome| outcome != Outcome::Unknown).map(Outcome::as_str)
-                }
-                token => Some(token),
-            },
+        let find_value = |name| {
+            let value = game.tag(name).filter(|value| !is_unknown_value(&**value))?;
+            Some(value.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase())
+        };
+        let players = ["White", "Black"]
+            .map(|name| find_value(name).and_then(|value| PlayerName::parse(&bound_length(value))));
+        let date = game.date();
+        let mut identity = Self {
+            is_named: players
+                .each_ref()
+                .map(|name| name.as_ref().is_some_and(|name| !name.is_anonymous())),
+            players: players.map(Vec::from_iter),
+            date,
+            stated_date: date,
+            date_text: find_value("Date").filter(|text| {
+                Date::parse(text).is_none() && text.contains(|c| matches!(c, '1'..='9'))
+            }),
+            rounds: Vec::from_iter(find_value("Round").map(bound_length)),
+            result: find_known_result(game.result()),
+            locations: ["Event", "Site"].map(|name| Vec::from_iter(find_value(name))),
+            ..Self::default()
+        };
+        for (name, value) in game.tags().filter(|(_, value)| !is_unknown_value(&**value)) {
+            identity.insert_exact_tag(name.to_ascii_lowercase(), value.trim());
+        }
+        identity
+    }
+
+    /// Records a URL, id or time, or any other tag of a game without names.
+    fn insert_exact_tag(&mut self, name: String, mut value: &str) {
+        let well_known_tag = WellKnownTag::find(&name);
+        let is_identifier = match well_known_tag {
+            Some(tag) => tag.identifies_game(value),
+            None => ["id", "url", "link", "time"].iter().any(|suffix| name.ends_with(suffix)),
+        };
+        if is_identifier && (value.contains("://") || name == "site") {
+            value = value.split_once("://").map_or(value, |(_, rest)| rest);
+            value = value.trim_start_matches("www.").trim_end_matches('/');
+            if well_known_tag.is_some() {
+                add_spellings(&mut self.urls, &[value.into()]);
+            }
+        }
+        let is_exact = match name.as_str() {
+            // These have fields of their own, in which a part may be unknown.
+            "date" | "round" | "result" => false,
+            "utcdate" => !value.contains('?'),
+            _ => is_identifier || self.is_anonymous(),
+        };
+        if is_exact {
+            self.exact_tags.insert(name, value.into());
         }
     }
 
-    /// Returns whether both could describe the same game.
-    pub fn is_compatible(&self, other: &Self) -> bool {
-        self.white.is_compatible(&other.white)
-            && self.black.is_compatible(&other.black)
-            && are_components_compatible(&self.date, &other.date)
-            && are_components_compatible(&self.round, &other.round)
-            && self.result.zip(other.result).is_none_or(|(a, b)| a == b)
+    fn is_anonymous(&self) -> bool {
+        self.is_named == [false; 2]
     }
 
-    /// Returns hashes of the fields. In compatible identities, each pair of keys is equal or
-    /// includes [`UNKNOWN_KEY`].
-    pub fn compute_keys(&self) -> [u16; KEY_COUNT] {
-        let ([white, white_initial], [black, black_initial]) =
-            (self.white.compute_keys(), self.black.compute_keys());
-        let [year, month, day] = compute_component_keys(&self.date);
-        let [round, board] = compute_component_keys(&self.round);
-        // A field that can have millions of values keeps both halves of its key.
-        let wide_keys = [white, black, white_initial, black_initial, round];
-        let narrow_keys = [year[0], month[0], day[0], board[0], compute_key(self.result)[0]];
-        let mut keys = [UNKNOWN_KEY; KEY_COUNT];
-        let (wide_part, narrow_part) = keys.split_at_mut(2 * wide_keys.len());
-        wide_part.copy_from_slice(wide_keys.as_flattened());
-        narrow_part.copy_from_slice(&narrow_keys);
+    /// Returns which players are named, and whether the full date is known.
+    pub fn summarize_evidence(&self) -> ([bool; 2], bool) {
+        (self.is_named, self.stated_date.is_some_and(Date::is_complete))
+    }
+
+    /// Returns whether `copy` describes the same game. `equal_ply_count` is the length of both main
+    /// lines, or `None` if that of `copy` is shorter.
+    pub fn matches_copy(&self, copy: &Self, equal_ply_count: Option<usize>) -> bool {
+        let has_evidence = match self.is_anonymous() && copy.is_anonymous() {
+            true => equal_ply_count.is_some(),
+            false => (0..2).any(|side| self.is_named[side] && copy.is_named[side]),
+        };
+        let has_same_location = || {
+            (0..2)
+                .all(|index| match_all(&self.locations[index], &copy.locations[index], String::eq))
+        };
+        let has_same_day =
+            self.stated_date == copy.date && copy.date.is_some_and(Date::is_complete);
+        has_evidence
+            && !self.contradicts(copy)
+            && (equal_ply_count.is_some_and(|count| has_same_day || count >= MIN_CONCLUSIVE_PLIES)
+                || has_same_location())
+    }
+
+    fn contradicts(&self, other: &Self) -> bool {
+        let has_date = |identity: &Self| identity.date.is_some() || identity.date_text.is_some();
+        let (fewer_tags, more_tags) = match self.exact_tags.len() < other.exact_tags.len() {
+            true => (&self.exact_tags, &other.exact_tags),
+            false => (&other.exact_tags, &self.exact_tags),
+        };
+        self.result.zip(other.result).is_some_and(|(a, b)| a != b)
+            || self.date.zip(other.date).is_some_and(|(a, b)| !a.overlaps(b))
+            || has_date(self) && has_date(other) && self.date_text != other.date_text
+            || !self.urls.is_empty()
+                && !other.urls.is_empty()
+                && !other.urls.iter().any(|url| self.urls.contains(url))
+            || (0..2).any(|side| {
+                !match_all(&self.players[side], &other.players[side], PlayerName::is_compatible)
+            })
+            || !match_all(&self.rounds, &other.rounds, |a, b| are_rounds_compatible(a, b))
+            || fewer_tags.iter().any(|(name, a)| more_tags.get(name).is_some_and(|b| a != b))
+    }
+
+    /// Adds what `copy` says, so that two games that contradict each other are never both dropped
+    /// for a third that says less.
+    pub fn merge(&mut self, copy: &Self) {
+        for index in 0..2 {
+            add_spellings(&mut self.players[index], &copy.players[index]);
+            add_spellings(&mut self.locations[index], &copy.locations[index]);
+            self.is_named[index] |= copy.is_named[index];
+        }
+        add_spellings(&mut self.rounds, &copy.rounds);
+        add_spellings(&mut self.urls, &copy.urls);
+        self.date = self.date.into_iter().chain(copy.date).reduce(|a, b| Date {
+            first: std::array::from_fn(|part| a.first[part].max(b.first[part])),
+            last: std::array::from_fn(|part| a.last[part].min(b.last[part])),
+        });
+        self.date_text = self.date_text.take().or_else(|| copy.date_text.clone());
+        self.stated_date = self.stated_date.or(copy.date);
+        self.result = self.result.or(copy.result);
+        self.exact_tags.extend(copy.exact_tags.clone());
+    }
+
+    /// Returns index keys, of which every copy has at least one.
+    pub fn compute_required_keys(&self) -> Vec<u64> {
+        if self.is_anonymous() {
+            return vec![0];
+        }
+        let tag_key = |side| move |key| compute_hash((side, key));
+        self.names()
+            .flat_map(|(side, name)| name.compute_surname_keys().map(tag_key(side)))
+            .collect()
+    }
+
+    /// Returns index keys that a copy is likely to share.
+    pub fn compute_optional_keys(&self) -> Vec<u64> {
+        let mut keys = vec![compute_hash(self)];
+        for (side, name) in self.names() {
+            keys.extend(name.compute_full_name_keys().map(|key| compute_hash((side, key))));
+        }
+        for round in &self.rounds {
+            let components = Vec::from_iter(split_round(round));
+            keys.extend([&components[..], &components[..1]].map(compute_hash));
+        }
+        keys.extend(self.date.map(compute_hash));
+        keys.extend(self.date.and_then(Date::year).map(compute_hash));
+        keys.extend(self.locations.iter().flatten().chain(&self.urls).map(compute_hash));
+        keys.extend(self.exact_tags.iter().take(MAX_TAG_KEYS).map(compute_hash));
         keys
     }
 
-    /// Returns a number that is higher for an identity with fewer unknown or abbreviated parts.
-    pub fn compute_specificity(&self) -> usize {
-        let count_known = |field: &str| field.chars().filter(|c| c.is_alphanumeric()).count();
-        count_known(&self.white.0)
-            + count_known(&self.black.0)
-            + count_known(&self.date)
-            + count_known(&self.round)
-            + usize::from(self.result.is_some())
+    /// Returns each name that identifies someone, with the index of its side.
+    fn names(&self) -> impl Iterator<Item = (usize, &PlayerName)> {
+        let sides = (0..2).filter(|&side| self.is_named[side]);
+        sides.flat_map(|side| self.players[side].iter().map(move |name| (side, name)))
     }
 }
 
-/// The name of a player.
-struct Name(String);
+/// Returns a number that is higher for a game whose players, date, round and result have fewer
+/// unknown or abbreviated parts.
+pub fn compute_specificity(game: &Game) -> usize {
+    let date = game.tag("Date").filter(|date| !is_unknown_value(&**date));
+    let values = [
+        game.tag("White"),
+        game.tag("Black"),
+        date.or_else(|| game.tag("UTCDate")),
+        game.tag("Round"),
+    ];
+    let characters = values.iter().flatten().flat_map(|value| value.chars());
+    characters.filter(|c| c.is_alphanumeric()).count()
+        + usize::from(find_known_result(game.result()).is_some())
+}
 
-impl Name {
-    /// The length up to which a word is an abbreviation, even without a comma before it.
-    const MAX_INITIAL_LENGTH: usize = 2;
-
-    fn split_words(&self) -> impl DoubleEndedIterator<Item = &str> {
-        let words = self.0.split(|c: char| c.is_whitespace() || matches!(c, ',' | '.'));
-        words.filter(|word| !is_unknown(word))
+/// Returns `result` with a forfeit as the win that it scores, or `None` for `*`.
+pub fn find_known_result(result: GameResult) -> Option<GameResult> {
+    match result {
+        GameResult::Standard(Outcome::Unknown) => None,
+        GameResult::DoubleForfeit => Some(result),
+        _ => Some(GameResult::Standard(result.outcome())),
     }
+}
 
-    /// Returns whether the last word may be the surname, as in `Mira Orlen`.
-    fn may_end_in_surname(&self) -> bool {
-        let mut words = self.split_words();
-        !self.0.contains(',')
-            && words.next_back().is_some_and(|word| is_alphabetic(word) && !Self::is_initial(word))
-            && words.next().is_some()
+/// Replaces the end of an overlong `value` with its hash, which bounds the time of a comparison.
+fn bound_length(mut value: String) -> String {
+    if value.len() > MAX_FIELD_LENGTH {
+        let suffix = value.split_off(value.floor_char_boundary(MAX_FIELD_LENGTH));
+        value += &compute_hash(suffix).to_string();
     }
+    value
+}
 
-    fn is_initial(word: &str) -> bool {
-        word.chars().count() <= Self::MAX_INITIAL_LENGTH
-    }
-
-    /// Returns the words with the surname first, in each order that the name may have.
-    fn word_orders(&self) -> Vec<Vec<&str>> {
-        let mut orders = vec![self.split_words().collect::<Vec<_>>()];
-        if self.may_end_in_surname() {
-            orders.push(orders[0].clone());
-            orders[1].rotate_right(1);
+fn add_spellings<T: Clone + PartialEq>(spellings: &mut Vec<T>, additions: &[T]) {
+    for addition in additions {
+        if spellings.len() < MAX_SPELLINGS && !spellings.contains(addition) {
+            spellings.push(addition.clone());
         }
-        orders
-    }
-
-    fn is_compatible(&self, other: &Self) -> bool {
-        // Without a comma, a longer word may be a surname, which is never abbreviated.
-        let has_commas = self.0.contains(',') && other.0.contains(',');
-        let abbreviates = |short: &str, long: &str| {
-            long.starts_with(short)
-                && is_alphabetic(long)
-                && (has_commas || Self::is_initial(short))
-        };
-        let match_words = |a: &[&str], b: &[&str]| {
-            // A version number is not an abbreviation: `Engine 16` is not `Engine 16.1`.
-            let (shorter, longer) = if a.len() < b.len() { (a, b) } else { (b, a) };
-            let has_version = shorter.last().is_some_and(|word| word.ends_with(char::is_numeric));
-            let extends_version = has_version
-                && longer.get(shorter.len()).is_some_and(|word| word.starts_with(char::is_numeric));
-            !extends_version
-                && a.iter().zip(b).enumerate().all(|(index, (a, b))| {
-                    a == b || index > 0 && (abbreviates(a, b) || abbreviates(b, a))
-                })
-        };
-        let other_orders = other.word_orders();
-        self.word_orders().iter().any(|a| other_orders.iter().any(|b| match_words(a, b)))
-    }
-
-    /// Returns the keys of the surname, and of the part of the next word that no abbreviation omits.
-    fn compute_keys(&self) -> [WideKey; 2] {
-        if self.may_end_in_surname() {
-            return [compute_key(None); 2];
-        }
-        let mut words = self.split_words();
-        let surname = words.next();
-        let initial = words.next().map(|word| match is_alphabetic(word) {
-            true => &word[..word.ceil_char_boundary(1)],
-            false => word,
-        });
-        [surname, initial].map(compute_key)
     }
 }
 
-fn is_alphabetic(word: &str) -> bool {
-    word.chars().all(|c| c.is_alphabetic() || c == '-')
+fn match_all<T>(left: &[T], right: &[T], is_match: impl Fn(&T, &T) -> bool) -> bool {
+    left.iter().all(|a| right.iter().all(|b| is_match(a, b)))
 }
 
-fn is_unknown(word: &str) -> bool {
-    word.chars().all(|c| matches!(c, '?' | '-'))
-}
-
-/// Splits a date or a round, such as `2020.01.??` or `3.1`, and removes leading zeros.
-fn split_components(value: &str) -> impl Iterator<Item = &str> {
+/// Splits a round, such as `3.1`, and removes leading zeros.
+fn split_round(value: &str) -> impl Iterator<Item = &str> {
     value.split(['.', '-', '/']).map(|component| component.trim().trim_start_matches('0'))
 }
 
 /// Returns whether each pair of components can be equal, where `?` is any character.
-fn are_components_compatible(a: &str, b: &str) -> bool {
-    split_components(a).zip(split_components(b)).all(|(a, b)| {
-        let mut pairs = a.bytes().rev().zip(b.bytes().rev());
-        is_unknown(a)
-            || is_unknown(b)
+fn are_rounds_compatible(a: &str, b: &str) -> bool {
+    split_round(a).zip(split_round(b)).all(|(a, b)| {
+        let mut pairs = a.bytes().zip(b.bytes());
+        is_unknown_value(a)
+            || is_unknown_value(b)
             || a.len() == b.len() && pairs.all(|(a, b)| a == b || a == b'?' || b == b'?')
     })
-}
-
-fn compute_component_keys<const N: usize>(value: &str) -> [WideKey; N] {
-    let mut components = split_components(value);
-    let is_known = |component: &&str| !component.is_empty() && !component.contains('?');
-    std::array::from_fn(|_| compute_key(components.next().filter(is_known)))
-}
-
-fn compute_key(field: Option<&str>) -> WideKey {
-    let split_hash =
-        |hash: u64| [hash as u16, (hash >> 16) as u16].map(|half| half.max(UNKNOWN_KEY + 1));
-    field.map(compute_hash).map_or([UNKNOWN_KEY; 2], split_hash)
-}
-
-/// Returns a hash that is the same in every run.
-pub fn compute_hash(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }

@@ -1,13 +1,13 @@
 //! `stamma dedupe`
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 
 use clap::Args;
 use stamma::Options;
-use stamma::pgn::{DuplicateFinder, Fingerprint, Game, Games};
+use stamma::pgn::{DuplicateFinder, Fingerprint, Game, Games, LineEnding};
 
 use crate::args::BatchArgs;
 use crate::input::{StdoutFile, discover_inputs, select_game_inputs};
@@ -21,8 +21,12 @@ const BUFFER_BYTES: usize = 128 << 10;
 #[derive(Debug, Args)]
 #[command(
     after_help = "Two games are copies if they have the same moves, or one has the first 20 or more plies of the
-other, and their players, date, round and result do not contradict. The longest copy stays, then
-the one with most annotations. So does a copy with a comment or variation that the best one lacks.
+other, they name the same player, and their players, date, round, result, URL, id and time do not
+contradict. Games with no names need equal moves and no differing tag. Games with a different Event
+or Site need equal moves, and either the same full date or 40 plies.
+
+The longest copy stays, then the one with most annotations, and it gets the tags that only the
+others have. A copy with a comment, glyph or variation that the best one lacks stays too.
 
 The games are held in a temporary file, in the directory that TMPDIR names.
 
@@ -57,25 +61,51 @@ pub fn run(
     reporter.progress().finish_and_clear();
 
     let GameIndex { finder, spool } = index;
-    let is_duplicate =
-        finder.finish(|index| spool.load_game(index, options)).map_err(to_spool_error)?;
+    // The kept games that got tags, and the index of each in `merged_spool`.
+    let (mut merged_spool, mut merged_indices) = (Spool::create()?, HashMap::new());
+    let store_merged_game = |index, source: Vec<u8>| {
+        merged_indices.insert(index, merged_indices.len());
+        merged_spool.push_text(&replace_source(&spool.load_text(index)?, &source))
+    };
+    let is_duplicate = finder
+        .finish_merging(|index| spool.load_game(index, options), store_merged_game)
+        .map_err(to_spool_error)?;
     if let Some(mut file) = duplicates_file {
         let mut writer = GameWriter::new(&mut file, options, inputs.len());
-        let result = spool.copy_games(|index| is_duplicate[index], &mut writer);
+        let result = spool.copy_games(|index, _| Ok(is_duplicate[index]), &mut writer);
         let result = result.and_then(|()| reporter.finish_games(writer, inputs));
         file.commit_if_complete(result, reporter.coverage(true))?;
     }
     let mut writer = GameWriter::new(Stdout::new(), options, inputs.len());
-    let result = spool.copy_games(|index| !is_duplicate[index], &mut writer);
+    let select_kept_game = |index, text: &mut Vec<u8>| {
+        if let Some(&merged_index) = merged_indices.get(&index) {
+            *text = merged_spool.load_text(merged_index)?;
+        }
+        Ok(!is_duplicate[index])
+    };
+    let result = spool.copy_games(select_kept_game, &mut writer);
     let result = result.and_then(|()| reporter.finish_games(writer, inputs));
     result.or_else(|error| reporter.absorb_broken_pipe(error))?;
 
     let dropped_count = is_duplicate.iter().filter(|&&is_duplicate| is_duplicate).count();
     let kept_count = is_duplicate.len() - dropped_count;
-    reporter.finish(&[format!(
-        "{} dropped, {kept_count} kept",
-        format_count(dropped_count, "duplicate")
-    )])
+    let mut summary =
+        format!("{} dropped, {kept_count} kept", format_count(dropped_count, "duplicate"));
+    if !merged_indices.is_empty() {
+        summary += &format!(", {} with added tags", merged_indices.len());
+    }
+    reporter.finish(&[summary])
+}
+
+/// Returns the spooled `text` of a game with `source` in its place.
+fn replace_source(text: &[u8], source: &[u8]) -> Vec<u8> {
+    let (mut merged, line_ending) = (Vec::new(), LineEnding::detect(text));
+    append_game_source(&mut merged, source, line_ending);
+    // A game on one line does not tell the library the line ending of its input.
+    if memchr::memchr2(b'\r', b'\n', text.trim_ascii_end()).is_none() {
+        line_ending.convert_text(&mut merged, 0);
+    }
+    merged
 }
 
 /// The games of one batch.
@@ -139,17 +169,26 @@ impl Spool {
         Ok(Self { file, offsets: vec![0], input_starts: BTreeMap::new() })
     }
 
-    fn load_game(&self, index: usize, options: Options) -> io::Result<Game> {
+    fn push_text(&mut self, text: &[u8]) -> io::Result<()> {
+        self.offsets.push(self.offsets[self.offsets.len() - 1] + text.len() as u64);
+        self.file.write_all(text)
+    }
+
+    fn load_text(&self, index: usize) -> io::Result<Vec<u8>> {
         let mut text = vec![0; (self.offsets[index + 1] - self.offsets[index]) as usize];
         (&self.file).seek(SeekFrom::Start(self.offsets[index]))?;
         (&self.file).read_exact(&mut text)?;
-        Ok(Games::new(&text, options).next().unwrap_or_default())
+        Ok(text)
     }
 
-    /// Writes to `output` the games for whose index `is_selected` returns `true`.
+    fn load_game(&self, index: usize, options: Options) -> io::Result<Game> {
+        Ok(Games::new(&self.load_text(index)?, options).next().unwrap_or_default())
+    }
+
+    /// Writes to `output` the games for which `select` returns `true`. It may change their text.
     fn copy_games(
         &self,
-        is_selected: impl Fn(usize) -> bool,
+        select: impl Fn(usize, &mut Vec<u8>) -> io::Result<bool>,
         output: &mut GameWriter<impl Write>,
     ) -> Result<(), CliError> {
         let mut reader = BufReader::with_capacity(BUFFER_BYTES, &self.file);
@@ -161,7 +200,7 @@ impl Spool {
             if let Some(&input_index) = self.input_starts.get(&index) {
                 output.select_input(input_index);
             }
-            if is_selected(index) {
+            if select(index, &mut text).map_err(to_spool_error)? {
                 output.write_game(&text)?;
             }
         }

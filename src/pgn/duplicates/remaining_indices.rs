@@ -1,16 +1,16 @@
-//! The entries of a group that are neither kept nor dropped yet.
+//! A shrinking set of indices, in which a scan skips the removed ones.
 
 /// A set of indices that starts full and only shrinks.
 ///
 /// It is a disjoint-set forest with path halving, so a search takes amortized logarithmic time.
-pub struct Undecided {
+pub struct RemainingIndices {
     /// For each index, itself if it is a member, or else a greater index that skips no member. The
     /// last element is a sentinel.
     successors: Vec<u32>,
     member_count: usize,
 }
 
-impl Undecided {
+impl RemainingIndices {
     /// Returns the set of all indices below `count`.
     pub fn new(count: usize) -> Self {
         Self { successors: (0..=count as u32).collect(), member_count: count }
@@ -20,9 +20,13 @@ impl Undecided {
         self.member_count == 0
     }
 
+    pub fn contains(&self, index: usize) -> bool {
+        self.successors[index] as usize == index
+    }
+
     /// Removes `index`, and returns whether it was a member.
     pub fn remove(&mut self, index: usize) -> bool {
-        let is_member = self.successors[index] as usize == index;
+        let is_member = self.contains(index);
         if is_member {
             self.successors[index] += 1;
             self.member_count -= 1;
@@ -32,7 +36,7 @@ impl Undecided {
 
     /// Returns the least member from `index` on, or the initial count if there is none.
     pub fn find_next(&mut self, mut index: usize) -> usize {
-        while self.successors[index] as usize != index {
+        while !self.contains(index) {
             self.successors[index] = self.successors[self.successors[index] as usize];
             index = self.successors[index] as usize;
         }
@@ -41,10 +45,10 @@ impl Undecided {
 }
 
 #[test]
-fn undecided_matches_btree_set() {
+fn remaining_indices_match_btree_set() {
     const COUNT: usize = 200;
     let mut rng = fastrand::Rng::with_seed(21);
-    let mut actual = Undecided::new(COUNT);
+    let mut actual = RemainingIndices::new(COUNT);
     let mut expected: std::collections::BTreeSet<usize> = (0..COUNT).collect();
     while !expected.is_empty() {
         assert!(!actual.is_empty());
