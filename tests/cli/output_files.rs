@@ -10,7 +10,13 @@ const TABLE_FORMATS: [&str; 3] = ["csv", "jsonl", "parquet"];
 
 fn generate_export_arguments(format: &str, rng: &mut fastrand::Rng) -> String {
     let flags: &[&str] = match format {
-        "csv" => &["", " --every-move", " --tags ECO,fen --partial", " --columns game,uci"],
+        "csv" => &[
+            "",
+            " --every-move",
+            " --tags ECO,fen --partial",
+            " --columns game,uci",
+            " --where White~\"Orlen\"",
+        ],
         "jsonl" => &["", " --every-move --columns clock,comment", " --partial"],
         "parquet" => &["", " --every-move", " --partial"],
         _ => &[""],

@@ -289,6 +289,8 @@ impl<E: RowEncoder> Job for ExportJob<'_, E> {
     #[inline]
     fn matches_tags(&self, game: &Game, context: &mut Context<'_, E::Output>) -> bool {
         self.selection.is_none_or(|selection| selection.matches_tags(game, context))
+            // A record without tags may be no game at all, and then must not empty the output file.
+            || self.args.output.is_some() && game.tags().next().is_none()
     }
 
     #[inline]
