@@ -14,11 +14,7 @@ pub(super) fn get_value_kind(tag_name: &str) -> ValueKind {
 /// Returns the text that a comparison on `tag_name` reads, unless `game` has no such value.
 #[inline]
 pub(super) fn get_tag_value<'a>(game: &'a Game, tag_name: &str) -> Option<Cow<'a, str>> {
-    let value = game.tag(tag_name);
-    if tag_name.eq_ignore_ascii_case("Date") && value.as_deref().and_then(Date::parse).is_none() {
-        return game.tag("UTCDate").filter(|date| Date::parse(date).is_some()).or(value);
-    }
-    value
+    if tag_name.eq_ignore_ascii_case("Date") { game.date_text() } else { game.tag(tag_name) }
 }
 
 impl Comparison {
