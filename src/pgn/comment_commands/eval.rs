@@ -37,12 +37,21 @@ pub enum Eval {
 
 impl Eval {
     /// Parses the operand of `[%eval]`, such as `-0.35` or `#4`. An integer followed by a comma and a
-    /// depth, as in ChessBase's `17,29`, is in centipawns.
+    /// depth, as in ChessBase's `17,29`, is in centipawns. In `+1,5` and `-0,35` the comma is a
+    /// decimal separator.
     pub fn parse(text: &str) -> Option<Self> {
         Self::parse_bytes(text.trim().as_bytes())
     }
 
     pub(super) fn parse_bytes(text: &[u8]) -> Option<Self> {
+        // ChessBase writes neither `+` nor `-0`, so such a number has a decimal comma.
+        if let [b'+', ..] | [b'-', b'0', b',', ..] = text
+            && let Some(index) = text.iter().position(|&byte| byte == b',')
+            && let Some(eval) =
+                parse_all(eval, &[&text[..index], b".", &text[index + 1..]].concat()[..])
+        {
+            return Some(eval);
+        }
         parse_all(eval, text)
     }
 
