@@ -42,12 +42,9 @@ impl Suggestion {
         edit.replacement.filter(|_| is_replacement && edit.span.start == span.start)
     }
 
-    /// Returns whether there is enough evidence to offer the suggestion for the failed token of `line`.
-    fn is_supported(&self, line: &FailedLine<'_>) -> bool {
-        if line.overrides_move_without_evidence(self) {
-            return false;
-        }
-        let (edit, failed) = (self.first_edit(), line.tokens[line.failed_index].span);
+    /// Returns whether there is enough evidence to offer the suggestion for the token at `failed`.
+    fn is_supported(&self, failed: Span) -> bool {
+        let edit = self.first_edit();
         let is_earlier_swap = self
             .edits
             .iter()
@@ -75,19 +72,32 @@ impl Window<'_> {
     pub fn find_suggestions(&self, position: &Position) -> Vec<Suggestion> {
         let mut suggestions = self.search_suggestions(position, SearchLimits::DIAGNOSTIC);
         // That search stops at any edit that completes the line, before it has tried missing moves.
-        let is_doubtful = |best: &Suggestion| self.line.overrides_move_without_evidence(best);
+        let is_doubtful =
+            |suggestion: &Suggestion| self.line.overrides_move_without_evidence(suggestion);
         if suggestions.first().is_some_and(is_doubtful) {
             suggestions = self.search_suggestions(position, SearchLimits::DIAGNOSTIC_EXHAUSTIVE);
         }
+        // An unrelated move is offered only if it completes the line, and outranks missing moves.
+        let failed = self.failed_span();
+        let is_best_replacement = |suggestion: &Suggestion, rank: usize| {
+            rank == 1
+                && suggestion.completes_line
+                && suggestion.first_edit().kind == EditKind::Miswritten
+        };
+        let is_supported = |suggestion: &Suggestion, rank: usize| {
+            suggestion.is_supported(failed)
+                && (!is_doubtful(suggestion) || is_best_replacement(suggestion, rank))
+        };
         // If the likeliest explanation lacks evidence, a much less likely one is no better, unless
         // it completes the line with every written move intact.
         let min_probability = suggestions.first().map_or(0.0, |best| best.probability / 3.0);
-        let has_supported_best =
-            suggestions.first().is_some_and(|best| best.is_supported(&self.line));
+        let has_supported_best = suggestions.first().is_some_and(|best| is_supported(best, 1));
+        let mut rank = 0;
         suggestions.retain(|next| {
+            rank += 1;
             let is_conservative =
                 next.completes_line && next.first_edit().kind == EditKind::Missing;
-            next.is_supported(&self.line)
+            is_supported(next, rank)
                 && (has_supported_best || is_conservative || next.probability > min_probability)
         });
         suggestions
