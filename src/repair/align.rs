@@ -79,12 +79,20 @@ pub fn find_divergence(pairs: &[CellPair<'_>]) -> Option<usize> {
     let own_end = pairs.iter().rposition(|pair| pair.0.is_some())?;
     let end = own_end.min(pairs.iter().rposition(|pair| pair.1.is_some())?);
     let (mut score, mut max_score, mut divergence) = (0, MIN_DIVERGENCE_SCORE - 1, None);
+    let is_equal = |index: usize| match pairs.get(index) {
+        Some((Some(own), Some(other))) => {
+            let spellings = own.spellings().next().zip(other.spellings().next());
+            spellings.is_some_and(|(own, other)| own.symbols == other.symbols)
+        }
+        _ => false,
+    };
+    let is_valid = |cell: &Cell| cell.spellings().any(|spelling| spelling.syntax.is_some());
     for (index, pair) in pairs[..=end].iter().enumerate().rev() {
-        let [own, other] = [pair.0, pair.1].map(|cell| cell?.spellings().next());
-        score += match own.zip(other) {
-            Some((own, other)) if own.symbols == other.symbols => -EQUAL_PLY_WEIGHT,
-            Some((own, other)) => isize::from(own.syntax.and(other.syntax).is_some()),
-            None => 0,
+        score += match is_equal(index) {
+            true if is_equal(index.wrapping_sub(1)) || is_equal(index + 1) => -EQUAL_PLY_WEIGHT,
+            // The alignment finds single equal plies in unrelated games too.
+            true => 0,
+            false => isize::from(pair.0.is_none_or(is_valid) && pair.1.is_none_or(is_valid)),
         };
         if score > max_score {
             (max_score, divergence) = (score, Some(index));

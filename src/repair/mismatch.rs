@@ -71,7 +71,7 @@ impl LexedLine {
         start: Position,
         lex: impl Fn(Language) -> Option<Self>,
     ) -> Option<NotationMismatch> {
-        if self.iccf_move_count >= self.required_tokens().count().max(1) {
+        if self.iccf_move_count > self.required_tokens().count() {
             return Some(NotationMismatch::Iccf);
         }
         let errors = self.measure_errors(start);

@@ -18,6 +18,8 @@ const MAX_RECONSTRUCTION_COUNT: usize = 8;
 /// The [similarity](Scoresheet::similarity) from which two sheets are taken for the same game.
 const MIN_SIMILARITY: f32 = 0.55;
 const COMPARED_PLY_COUNT: usize = 100;
+/// Different games rarely share this many plies, so sheets that diverge later are of one game.
+const OPENING_PLY_COUNT: usize = 40;
 
 /// A reconstruction is rejected if more than one in this many plies is a guess.
 const MIN_PLIES_PER_GUESS: usize = 4;
@@ -70,8 +72,9 @@ impl Scoresheet {
     }
 
     /// Returns this sheet with the evidence of the opponent's sheet, or `None` if the two are not of
-    /// the same game: they differ in most moves, or from some move to the end. It is also `None` if
-    /// `other` has a [mismatch](Self::notation_mismatch). Edits still refer to this sheet's text.
+    /// the same game: they differ in most moves, or from one of the first 40 plies to the end. It is
+    /// also `None` if `other` has a [mismatch](Self::notation_mismatch). Edits still refer to the
+    /// text of this sheet.
     ///
     /// ```
     /// use stamma::{Options, pgn};
@@ -84,27 +87,27 @@ impl Scoresheet {
         let pairs = align_cells(&self.cells, &other.cells);
         let is_same_game = self.start == other.start
             && measure_similarity(&pairs) >= MIN_SIMILARITY
-            && find_divergence(&pairs).is_none();
-        (is_same_game && other.mismatch.is_none()).then(|| self.merge_pairs(&pairs, &[]))
+            && !diverges_in_opening(&pairs);
+        (is_same_game && other.mismatch.is_none()).then(|| self.merge_pairs(&pairs))
     }
 
-    /// Returns this sheet with the evidence of `other` up to the ply from which the two diverge.
-    pub(super) fn merge_prefix(&self, other: &Self) -> Self {
-        let pairs = align_cells(&self.cells, &other.cells);
-        let (shared, diverging) = pairs.split_at(find_divergence(&pairs).unwrap_or(pairs.len()));
-        self.merge_pairs(shared, diverging)
+    /// Does the same as [`merge`](Self::merge) for a sheet that is known to be of the same game.
+    pub(super) fn merge_unchecked(&self, other: &Self) -> Self {
+        self.merge_pairs(&align_cells(&self.cells, &other.cells))
     }
 
-    /// Returns a sheet with both cells of each of `shared`, then the own cell of each of `diverging`.
-    fn merge_pairs(&self, shared: &[CellPair<'_>], diverging: &[CellPair<'_>]) -> Self {
+    /// Returns a sheet with both cells of each of `pairs`, and only the own cells from the ply at
+    /// which the two sheets diverge.
+    fn merge_pairs(&self, pairs: &[CellPair<'_>]) -> Self {
+        let (shared, diverging) = pairs.split_at(find_divergence(pairs).unwrap_or(pairs.len()));
         let merged = shared.iter().map(|&(own, other)| Cell::merge(own, other));
         let cells = merged.chain(diverging.iter().filter_map(|pair| pair.0.cloned()));
         let cells = (0..).zip(cells).map(|(id, cell)| Cell { id, ..cell }).collect();
         Self { cells, source: self.source.clone(), mismatch: self.mismatch.clone(), ..*self }
     }
 
-    pub(super) fn diverges_from(&self, other: &Self) -> bool {
-        find_divergence(&align_cells(&self.cells, &other.cells)).is_some()
+    pub(super) fn diverges_in_opening(&self, other: &Self) -> bool {
+        diverges_in_opening(&align_cells(&self.cells, &other.cells))
     }
 
     pub(super) fn is_similar(&self, other: &Self) -> bool {
@@ -242,6 +245,10 @@ impl Scoresheet {
         }
         source
     }
+}
+
+fn diverges_in_opening(pairs: &[CellPair<'_>]) -> bool {
+    find_divergence(pairs).is_some_and(|index| index < OPENING_PLY_COUNT)
 }
 
 fn shift_spans(edits: &mut [Edit], distance: usize) {

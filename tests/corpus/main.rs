@@ -10,6 +10,7 @@ mod command;
 mod omission_claims;
 
 mod export;
+mod fix;
 mod games;
 mod omissions;
 mod positions;

@@ -144,6 +144,42 @@ fn a_suffix_annotation_stays_with_its_token() {
 }
 
 #[test]
+fn annotations_follow_their_swapped_move() {
+    let (first, second) = ("{written Nc6, swapped}", "{written Nf3, swapped}");
+    for (written, expected) in [
+        ("Nc6 {black} Nf3! {white}", format!("Nf3! {first} {{white}} Nc6 {second} {{black}}")),
+        ("Nc6?! $14 Nf3", format!("Nf3 {first} Nc6?! {second} $14")),
+        ("Nc6 Nf3 ; white\n", format!("Nf3 {first} ; white\n Nc6 {second}")),
+        ("Nc6 (2... d6) Nf3", format!("Nf3 {first} Nc6 {second} (2... d6)")),
+        ("Nc6 {black} (2. Bc4) Nf3", format!("Nf3 {first} (2. Bc4) Nc6 {second} {{black}}")),
+    ] {
+        let build_game = |moves: &str| RUY_LOPEZ.replacen("Nf3 Nc6", moves, 1);
+        assert_eq!(apply_best(&build_sheet(&build_game(written))), build_game(&expected));
+    }
+}
+
+#[test]
+fn a_typed_move_is_played_at_the_ply_of_its_edit() {
+    let sheet = build_sheet("1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. O-O f6 5. Nxe5 Qd4 6. Ng4 Qxe4 *");
+    let best = find_best(&sheet);
+    assert_eq!(best.edits()[0].kind(), EditKind::Missing);
+    let mut reconstruction_count = 0;
+    for edit in best.edits() {
+        let position = edit.position();
+        let index = 2 * (position.move_number() as usize - 1) + position.turn() as usize;
+        for mv in position.legal_moves().into_iter().step_by(5) {
+            let mut constrained = sheet.clone();
+            constrained.confirm_move(edit, mv).unwrap();
+            for reconstruction in constrained.reconstruct() {
+                assert_eq!(reconstruction.moves()[index], mv);
+                reconstruction_count += 1;
+            }
+        }
+    }
+    assert!(reconstruction_count > 5, "{reconstruction_count}");
+}
+
+#[test]
 fn a_placeholder_that_touches_a_move_is_separated_from_it() {
     for (text, expected) in [
         ("1. e4 d5??? 2. exd5 Qxd5 *", "1. e4 d5 {removed ???} 2. exd5 Qxd5 *"),
@@ -286,7 +322,7 @@ fn implausible_or_oversized_input_has_no_reconstruction() {
 }
 
 /// Returns move text of `token_count` tokens, drawn from moves, damaged moves and structure.
-fn generate_junk(token_count: usize, rng: &mut Rng) -> String {
+fn generate_invalid_movetext(token_count: usize, rng: &mut Rng) -> String {
     let tokens = Vec::from_iter(
         "e4 e5 d4 d5 Nf3 Nc6 exd5 O-O Ke4 -- ??? ?? ? Bb? 8c5 NxN dxc 64 1. 2. 3... 4. 99. ( ) {c} $1 + é"
             .split(' '),
@@ -299,7 +335,7 @@ fn generate_junk(token_count: usize, rng: &mut Rng) -> String {
 fn arbitrary_text_gives_legal_games_and_valid_spans() {
     let (mut rng, mut reconstruction_count) = (Rng::with_seed(7), 0);
     for _ in 0..80 {
-        let text = generate_junk(rng.usize(1..8), &mut rng);
+        let text = generate_invalid_movetext(rng.usize(1..8), &mut rng);
         let game = parse_game(&text);
         let fixes = game.diagnostics().iter().flat_map(|diagnostic| diagnostic.fixes());
         assert!(fixes.into_iter().all(|fix| text.get(fix.span.range()).is_some()), "{text}");

@@ -72,7 +72,7 @@ impl Repairer {
         if game.has_errors() && repair.mismatch.is_none() {
             let evidence = counterpart.as_ref().filter(|other| other.is_evidence);
             repair.solution = evidence
-                .and_then(|other| Solution::find(sheet.merge_prefix(&other.sheet), self.options))
+                .and_then(|other| Solution::find(sheet.merge_unchecked(&other.sheet), self.options))
                 .or_else(|| Solution::find(sheet.clone(), self.options));
         }
         let solution = repair.solution.as_ref().map(|found| (&found.sheet, &found.reconstruction));

@@ -80,7 +80,7 @@ impl OtherSheets {
 
     /// Returns the counterpart of `sheet`, which is that of `game`, and marks it as paired.
     ///
-    /// It is the sheet with the most similar plies among those that agree to the end or that name
+    /// It is the sheet with the most similar plies among those that agree beyond the opening or that name
     /// the same two players. One with few similar plies needs the same round too.
     pub fn pair(&self, game: &Game, sheet: &Scoresheet, options: Options) -> Option<Counterpart> {
         let (key, max_count) = (build_key(game), sheet.count_similar_plies(sheet));
@@ -91,7 +91,7 @@ impl OtherSheets {
                 [0, 1, 2].map(|index| !key[index].is_empty() && key[index] == entry.key[index]);
             let has_players = has_white && has_black;
             let is_similar = sheet.is_similar(&other);
-            let is_continuous = is_similar && !sheet.diverges_from(&other);
+            let is_continuous = is_similar && !sheet.diverges_in_opening(&other);
             if !(is_continuous || has_players && (is_similar || has_round)) {
                 continue;
             }

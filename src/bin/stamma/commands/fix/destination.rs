@@ -6,7 +6,7 @@ use std::io::{self, Read, Write};
 use stamma::Options;
 use stamma::pgn::Reader;
 
-use super::repairer::RepairedBatch;
+use super::batch::RepairedBatch;
 use crate::input::Input;
 use crate::output::{GameWriter, Replacement, Stdout};
 use crate::status::CliError;

@@ -1,158 +1,197 @@
 //! The questions on the terminal. Each answer is a constraint for the next search.
 
-use std::io;
+use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
+use rustyline::error::ReadlineError;
+use rustyline::{Behavior, Config, DefaultEditor};
+use signal_hook::consts::SIGINT;
 use stamma::diagnostic::printable;
 use stamma::pgn::Game;
-use stamma::repair::{Edit, EditKind, Reconstruction, Scoresheet};
-use stamma::{Color, Options, Position, draw};
+use stamma::repair::{Edit, GameRepair};
+use stamma::{Color, Options, Span};
 
-use crate::output::format_count;
-use crate::status::print_to_stderr;
+use super::question::format_question;
+use crate::output::{describe_game, format_count};
+use crate::status::{CliError, print_to_stderr};
 
-/// The most plies before an edit that are shown.
-const CONTEXT_PLY_COUNT: usize = 6;
 /// An alternative with a lower confidence is not listed.
 const MIN_LISTED_CONFIDENCE: f32 = 0.001;
 
-/// Asks about each edit, the least certain first, and returns the final reconstruction, or `None`
-/// if the user quits.
-pub fn review_edits(
-    sheet: &mut Scoresheet,
-    mut best: Reconstruction,
-    game: &Game,
-    title: &str,
+const SUMMARY: &str =
+    "Enter to accept, a number, a move, s skip, u undo, a accept the rest, q quit, ? help\n";
+const HELP: &str = "  Enter      accept the first choice
+  a number   accept that choice
+  a move     put that move at this ply
+  s          skip the question; the edit stays a guess
+  u          undo the previous answer
+  a          accept the rest of this game, as guesses
+  all        accept the rest of every game, as guesses
+  q, Ctrl-C  quit; finished games keep their repairs, and the others stay as written
+";
+
+pub struct Prompt {
     options: Options,
-) -> Option<Reconstruction> {
-    let identify = |edit: &Edit| (edit.span(), edit.position().turn());
-    let mut skipped = Vec::new();
-    loop {
-        let open_edits = best
-            .edits()
-            .iter()
-            .filter(|edit| !edit.is_confirmed() && !skipped.contains(&identify(edit)));
-        let by_confidence =
-            |first: &&Edit, second: &&Edit| first.confidence().total_cmp(&second.confidence());
-        let Some(edit) = open_edits.clone().min_by(by_confidence) else { return Some(best) };
-        let alternatives =
-            edit.alternatives().iter().filter(|other| other.confidence() >= MIN_LISTED_CONFIDENCE);
-        let choices: Vec<&Edit> = [edit].into_iter().chain(alternatives).collect();
-        let heading =
-            format!("{}: {} left", printable(title), format_count(open_edits.count(), "edit"));
-        print_to_stderr(&format!("\n{heading}\n{}", format_question(&choices, &best, game)));
-        loop {
-            let mut constrained = sheet.clone();
-            match read_answer()?.as_str() {
-                "q" | "quit" => return None,
-                "s" | "skip" => {
-                    skipped.push(identify(edit));
-                    break;
-                }
-                answer => {
-                    if let Err(message) = apply_answer(answer, &choices, &mut constrained, options)
-                    {
-                        print_to_stderr(&format!("{}\n", printable(&message)));
-                        continue;
-                    }
-                }
-            }
-            if let Some(next) = constrained.reconstruct().into_iter().next() {
-                (*sheet, best) = (constrained, next);
-                break;
-            }
-            print_to_stderr("no plausible game has that move; choose another\n");
-        }
-    }
+    editor: Mutex<DefaultEditor>,
+    /// Whether the user has quit, after which every game is copied.
+    has_quit: Arc<AtomicBool>,
+    accepts_all: AtomicBool,
 }
 
-/// Returns the trimmed line that the user types, or `None` at the end of the input.
-fn read_answer() -> Option<String> {
-    print_to_stderr("Enter to accept, a number to choose, a move, s to skip, q to quit: ");
-    let mut line = String::new();
-    match io::stdin().read_line(&mut line) {
-        Ok(1..) => Some(line.trim().into()),
-        // A line that is not UTF-8 is no move, and the question is asked again.
-        Err(error) if error.kind() == io::ErrorKind::InvalidData => {
-            Some(char::REPLACEMENT_CHARACTER.into())
-        }
-        Ok(0) | Err(_) => {
-            print_to_stderr("\n");
-            None
-        }
-    }
+/// The state of the review before one question.
+#[derive(Clone, Default)]
+struct Review {
+    game_index: usize,
+    repair: GameRepair,
+    skipped_edits: Vec<(Span, Color)>,
 }
 
-/// Adds the constraint that `answer` stands for to `sheet`, or returns why it is invalid.
-fn apply_answer(
-    answer: &str,
-    choices: &[&Edit],
-    sheet: &mut Scoresheet,
-    options: Options,
-) -> Result<(), String> {
-    let number = if matches!(answer, "" | "y" | "yes") { Ok(1) } else { answer.parse::<usize>() };
-    if let Ok(number) = number {
-        let choice = choices.get(number.wrapping_sub(1));
-        sheet.confirm(choice.ok_or(format!("expected a number from 1 to {}", choices.len()))?);
-        return Ok(());
-    }
-    let parsed = choices[0].position().parse_move_with(answer, options);
-    let mv = parsed
-        .value
-        .ok_or_else(|| parsed.diagnostics.first().map_or_default(ToString::to_string))?;
-    sheet.confirm_move(choices[0], mv).map_err(|error| error.to_string())
+enum Answer {
+    Constraint(GameRepair),
+    Skip,
+    Undo,
+    AcceptGame,
+    Quit,
 }
 
-/// Returns the moves before the first of `choices`, the board there, and the numbered choices.
-fn format_question(choices: &[&Edit], best: &Reconstruction, game: &Game) -> String {
-    let edit = choices[0];
-    let (mut position, mut plies) = (game.start().unwrap_or_default(), Vec::new());
-    for &mv in best.moves() {
-        if position == *edit.position() {
-            break;
-        }
-        let label = if position.turn() == Color::White {
-            format_label(&position) + " "
-        } else {
-            String::new()
+impl Prompt {
+    pub fn new(options: Options) -> Result<Self, CliError> {
+        let describe = |error| CliError::Usage(format!("cannot use the terminal: {error}"));
+        // Standard output may be a file for the games.
+        let config = Config::builder().behavior(Behavior::PreferTerm).auto_add_history(true);
+        let editor = Mutex::new(DefaultEditor::with_config(config.build()).map_err(describe)?);
+        // The editor reads Ctrl-C as a key. During a search it is a signal, and a second one kills.
+        let has_quit = Arc::new(AtomicBool::new(false));
+        signal_hook::flag::register_conditional_default(SIGINT, has_quit.clone())
+            .and_then(|_| signal_hook::flag::register(SIGINT, has_quit.clone()))
+            .map_err(|error| describe(error.into()))?;
+        Ok(Self { options, editor, has_quit, accepts_all: AtomicBool::new(false) })
+    }
+
+    pub fn has_quit(&self) -> bool {
+        self.has_quit.load(Ordering::Relaxed)
+    }
+
+    /// Asks about each edit of each of `repairs`, the least certain of a game first. If the user
+    /// quits, only the repairs of the finished games remain.
+    pub fn review_games(&self, games: &[Game], repairs: &mut Vec<GameRepair>, file_name: &str) {
+        let identify = |edit: &Edit| (edit.span(), edit.position().turn());
+        let initial_repairs = repairs.clone();
+        let start_review = |game_index: usize| {
+            let repair = initial_repairs.get(game_index).cloned().unwrap_or_default();
+            Review { game_index, repair, skipped_edits: Vec::new() }
         };
-        plies.push(format!("{label}{}", position.san(mv).map_or_default(|san| san.to_string())));
-        position.play(mv).expect("a reconstruction is legal");
-    }
-    let first_index = plies
-        .len()
-        .saturating_sub(CONTEXT_PLY_COUNT + usize::from(position.turn() == Color::Black));
-    let context = if plies.is_empty() {
-        "at the start".into()
-    } else {
-        format!("after {}", plies[first_index..].join(" "))
-    };
-    let marked = edit.replacement().map_or_default(|mv| vec![mv.from(), mv.to()]);
-    let format_choice = |(index, choice): (usize, &&Edit)| {
-        let percentage = (choice.confidence() * 100.0).floor();
-        format!("{:3}) {percentage:3}%  {}\n", index + 1, describe_edit(choice, game))
-    };
-    let list: String = choices.iter().enumerate().map(format_choice).collect();
-    format!("{context}\n\n{}\n\n{list}", draw::text(position.board(), &marked).trim_end())
-}
-
-fn format_label(position: &Position) -> String {
-    let dots = if position.turn() == Color::White { "." } else { "..." };
-    format!("{}{dots}", position.move_number())
-}
-
-fn describe_edit(edit: &Edit, game: &Game) -> String {
-    let start = edit.span().start.wrapping_sub(game.span().start);
-    let token = String::from_utf8_lossy(&game.source()[start..][..edit.span().range().len()]);
-    let (token, label) = (printable(&token), format_label(edit.position()));
-    let san = edit.replacement().and_then(|mv| edit.position().san(mv));
-    match (san, edit.kind()) {
-        (Some(san), EditKind::Missing) => format!("{label} {san}, not written"),
-        (Some(san), EditKind::Swapped) => format!("{label} {san}, swapped with {token}"),
-        (Some(san), _) => format!("{label} {san}, written {token}"),
-        (None, EditKind::Repeated) => format!("{label} remove {token}, written twice"),
-        (None, EditKind::ResultSignal) => {
-            format!("{label} remove {token}, the result signal of an electronic board")
+        let (mut review, mut history) = (start_review(0), Vec::new());
+        while review.game_index < repairs.len() {
+            let edits = review.repair.reconstruction().map_or_default(|best| best.edits());
+            let mut open_edits: Vec<&Edit> = edits.iter().collect();
+            open_edits.retain(|edit| {
+                !edit.is_confirmed() && !review.skipped_edits.contains(&identify(edit))
+            });
+            open_edits.sort_by(|first, second| first.confidence().total_cmp(&second.confidence()));
+            if open_edits.is_empty() || self.accepts_all.load(Ordering::Relaxed) {
+                repairs[review.game_index] = review.repair;
+                review = start_review(review.game_index + 1);
+                continue;
+            }
+            let game = &games[review.game_index];
+            let title =
+                describe_game(game).map_or_default(|description| format!(": {description}"));
+            let title = format!("{file_name}{title}");
+            let mut next = review.clone();
+            match self.ask_question(&title, game, &review.repair, &open_edits, !history.is_empty())
+            {
+                Answer::Constraint(repair) => next.repair = repair,
+                Answer::Skip => next.skipped_edits.push(identify(open_edits[0])),
+                Answer::AcceptGame => next.skipped_edits.extend(edits.iter().map(identify)),
+                Answer::Undo => {
+                    review = history.pop().expect("undo is offered only after an answer");
+                    continue;
+                }
+                Answer::Quit => {
+                    self.has_quit.store(true, Ordering::Relaxed);
+                    return repairs.truncate(review.game_index);
+                }
+            }
+            history.push(std::mem::replace(&mut review, next));
         }
-        (None, _) => format!("{label} remove {token}"),
+    }
+
+    /// Asks about the first of `open_edits` until the answer is valid.
+    fn ask_question(
+        &self,
+        title: &str,
+        game: &Game,
+        repair: &GameRepair,
+        open_edits: &[&Edit],
+        can_undo: bool,
+    ) -> Answer {
+        let Some(best) = repair.reconstruction().filter(|_| !self.has_quit()) else {
+            return Answer::Quit;
+        };
+        let alternatives = open_edits[0].alternatives().iter();
+        let mut choices = vec![open_edits[0]];
+        choices.extend(alternatives.filter(|other| other.confidence() >= MIN_LISTED_CONFIDENCE));
+        let edit_count = format_count(open_edits.len(), "edit");
+        print_to_stderr(&format!("\n{}: {edit_count} left\n", printable(title)));
+        for disagreement in repair.disagreements().unwrap_or_default() {
+            print_to_stderr(&format!("{}\n", printable(&disagreement.to_string())));
+        }
+        print_to_stderr(&(format_question(&choices, best, game) + SUMMARY));
+        loop {
+            let Some(line) = self.read_line() else { return Answer::Quit };
+            match line.trim() {
+                "q" | "quit" => return Answer::Quit,
+                "s" | "skip" => return Answer::Skip,
+                "u" | "undo" if can_undo => return Answer::Undo,
+                "u" | "undo" => print_to_stderr("there is no answer to undo\n"),
+                "?" | "h" | "help" => print_to_stderr(HELP),
+                answer @ ("a" | "all") => {
+                    self.accepts_all.store(answer == "all", Ordering::Relaxed);
+                    return Answer::AcceptGame;
+                }
+                answer => match self.apply_answer(answer, &choices, repair) {
+                    Ok(repair) => return Answer::Constraint(repair),
+                    Err(message) => print_to_stderr(&format!("{}\n", printable(&message))),
+                },
+            }
+        }
+    }
+
+    /// Returns the line that the user types, or `None` after Ctrl-C or the end of the input.
+    fn read_line(&self) -> Option<String> {
+        // On a terminal without cursor movement, the editor prints its prompt to standard output.
+        let prompt = if io::stdout().is_terminal() { "> " } else { "" };
+        let line = self.editor.lock().unwrap_or_else(PoisonError::into_inner).readline(prompt);
+        match line {
+            Ok(line) => Some(line).filter(|_| !self.has_quit()),
+            // A line that is not UTF-8 is no move, and the question is asked again.
+            Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
+                Some(char::REPLACEMENT_CHARACTER.into())
+            }
+            Err(_) => None,
+        }
+    }
+
+    /// Returns `repair` with the constraint that `answer` stands for, or why `answer` is invalid.
+    fn apply_answer(
+        &self,
+        answer: &str,
+        choices: &[&Edit],
+        repair: &GameRepair,
+    ) -> Result<GameRepair, String> {
+        let number =
+            if matches!(answer, "" | "y" | "yes") { Ok(1) } else { answer.parse::<usize>() };
+        let constrained = if let Ok(number) = number {
+            let choice = choices.get(number.wrapping_sub(1));
+            repair
+                .with_edit(choice.ok_or(format!("expected a number from 1 to {}", choices.len()))?)
+        } else {
+            let parsed = choices[0].position().parse_move_with(answer, self.options);
+            let describe_error = || parsed.diagnostics.first().map_or_default(ToString::to_string);
+            repair.with_move(choices[0], parsed.value.ok_or_else(describe_error)?)
+        };
+        constrained.ok_or("no plausible game has that move at this ply; choose another".into())
     }
 }
