@@ -104,7 +104,7 @@ fn names_the_notation_of_a_game_that_it_leaves() {
         ("1. p-k4 p-k4 2. n-kb3 n-qb3 3. b-b4 b-b4 *", "descriptive"),
         ("[Round \"1\"] 1. P4AD C3AR *", "descriptive"),
         ("[Round \"1\"] 5254 5755 7163 *", "ICCF"),
-        ("1. 5254 57S5 2. 7163 2836 *", "ICCF"),
+        ("[Round \"1\"] 1. 5254 57S5 2. 7163 2836 *", "ICCF"),
         (
             "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 better was Bc5 6. Re1 b5 *",
             "`better`",
