@@ -4,6 +4,7 @@ use super::cursor::Movetext;
 use super::variations::OpenVariations;
 use crate::chess::Outcome;
 use crate::pgn::lexer::RawToken;
+use crate::pgn::lexer::comment::{BraceComment, measure_brace_comment};
 use crate::pgn::parser::event::Event;
 use crate::pgn::parser::header_item::{HeaderItem, iterate_items, next_item, skip_outside_text};
 use crate::pgn::parser::line::measure_separator;
@@ -161,6 +162,13 @@ impl<'a> MovetextParser<'a> {
         let text = lexer.source[..end].trim_ascii_end();
         let has_result = Outcome::strip_suffix(text).is_some_and(|before| before.ends_with(b" "))
             && !text.ends_with(b"* *");
+        // A tag inside a closed comment starts no game, and `Movetext::skip` passes over it.
+        let ends_in_comment = || {
+            memchr::memrchr(b'{', &lexer.source[start..end]).is_some_and(|index| {
+                matches!(measure_brace_comment(&lexer.source[start + index..]),
+                    BraceComment::Closed(length) if start + index + length > end)
+            })
+        };
         // A game without tags may follow only dashes, because `Movetext::skip` passes over `=`.
         let starts_untagged_game = || {
             self.has_move
@@ -169,6 +177,7 @@ impl<'a> MovetextParser<'a> {
         };
         (is_tag || is_separator && (end == lexer.source.len() || starts_untagged_game()))
             && !has_result
+            && !ends_in_comment()
     }
 }
 
