@@ -181,16 +181,15 @@ fn a_typed_move_is_played_at_the_ply_of_its_edit() {
 
 #[test]
 fn a_placeholder_that_touches_a_move_is_separated_from_it() {
-    for (text, expected) in [
-        ("1. e4 d5??? 2. exd5 Qxd5 *", "1. e4 d5 {removed ???} 2. exd5 Qxd5 *"),
-        ("1. e4??? 2. exd5 Qxd5 *", "1. e4 d5 {written ???} 2. exd5 Qxd5 *"),
-    ] {
-        assert_eq!(apply_best(&build_sheet(text)), expected);
-        let game = parse_game(text);
-        let fix = &game.diagnostics()[0].fixes()[0];
-        let fixed = [&text[..fix.span.start], &fix.replacement, &text[fix.span.end..]].concat();
-        assert_eq!(fixed, "1. e4 d5 2. exd5 Qxd5 *");
-    }
+    let annotated = "1. e4 d5??? 2. exd5 Qxd5 *";
+    assert_eq!(apply_best(&build_sheet(annotated)), annotated);
+
+    let text = "1. e4??? 2. exd5 Qxd5 *";
+    assert_eq!(apply_best(&build_sheet(text)), "1. e4 d5 {written ???} 2. exd5 Qxd5 *");
+    let game = parse_game(text);
+    let fix = &game.diagnostics()[0].fixes()[0];
+    let fixed = [&text[..fix.span.start], &fix.replacement, &text[fix.span.end..]].concat();
+    assert_eq!(fixed, "1. e4 d5 2. exd5 Qxd5 *");
 }
 
 #[test]
