@@ -49,6 +49,11 @@ pub fn compute_window_mask(window: &[u8; 65], predicate: impl Fn(u8, u8) -> bool
 /// Returns the offset of the first byte that satisfies `predicate`, or the length if there is none.
 #[inline(always)]
 pub fn find_offset(bytes: &[u8], predicate: impl Fn(u8) -> bool + Copy) -> usize {
+    #[cfg(test)]
+    let predicate = |byte| {
+        SCANNED_BYTE_COUNT.with(|count| count.update(|count| count + 1));
+        predicate(byte)
+    };
     let mut rest = bytes;
     while let Some((block, after)) = rest.split_first_chunk() {
         if let Some(index) = compute_match_mask(block, predicate).lowest_one() {
@@ -135,4 +140,25 @@ mod tests {
             assert_eq!(count_lines(&bytes), text.matches(['\r', '\n']).count());
         }
     }
+}
+
+#[cfg(test)]
+thread_local! {
+    /// The number of bytes that [`find_offset`] has tested on this thread.
+    static SCANNED_BYTE_COUNT: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
+}
+
+/// Asserts that `parse` scans at most five times as many bytes for four times as many copies of
+/// `fragment`. A quadratic parser scans about sixteen times as many.
+#[cfg(test)]
+pub fn assert_linear_scan(fragment: &str, parse: impl Fn(String)) {
+    let [short_count, long_count] = [500, 2000].map(|copy_count| {
+        SCANNED_BYTE_COUNT.set(0);
+        parse(fragment.repeat(copy_count));
+        SCANNED_BYTE_COUNT.get()
+    });
+    assert!(
+        (1..=5 * short_count).contains(&long_count),
+        "{fragment:?}: {short_count}, {long_count}"
+    );
 }

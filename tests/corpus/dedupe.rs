@@ -55,7 +55,8 @@ fn nothing_of_a_real_game_or_of_its_copies_is_lost() {
 #[ignore = "needs STAMMA_CORPUS"]
 fn a_game_from_another_event_is_kept() {
     let is_selected = |game: &Game| {
-        game.tag("White").unwrap().starts_with("Leko") && game.tag("Black").unwrap().starts_with("Almasi")
+        game.tag("White").unwrap().starts_with("Leko")
+            && game.tag("Black").unwrap().starts_with("Almasi")
     };
     let games = load_games(&corpus("bench/otb.pgn")).into_iter().filter(is_selected);
     let sources: Vec<_> = games.map(|game| game.source().to_vec()).collect();

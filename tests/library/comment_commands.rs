@@ -93,14 +93,6 @@ fn comment_text_excludes_only_commands() {
 }
 
 #[test]
-fn unclosed_commands_take_linear_time() {
-    for fragment in ["[%clk ", "[%a \"", "[%a \"\"", "["] {
-        let text = fragment.repeat(50_000);
-        assert_eq!(Comment::new(&text).text(), text.trim());
-    }
-}
-
-#[test]
 fn ply_spans_are_offsets_into_the_input() {
     let text = "1. d4 *\n\n[Round \"2\"] 1. e4 (1. ♘f3) e7-e5! *";
     let game = Games::new(text, Options::new()).nth(1).unwrap();

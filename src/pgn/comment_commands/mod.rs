@@ -238,3 +238,12 @@ fn shape(input: &[u8]) -> ByteResult<'_, Arrow> {
         .map(|(color, from, to)| Arrow { from, to: to.unwrap_or(from), color })
         .parse(input)
 }
+
+#[test]
+fn unclosed_commands_take_linear_work() {
+    for fragment in ["[%clk ", "[%a \"", "[%a \"\"", "[[%a"] {
+        crate::text::scan::assert_linear_scan(fragment, |text| {
+            assert_eq!(Comment::new(&text).text(), text.trim());
+        });
+    }
+}

@@ -125,3 +125,11 @@ fn measure_comment_by_lines(input: &[u8]) -> BraceComment {
 pub fn measure_line_comment(input: &[u8]) -> usize {
     input[..line_length(input)].trim_ascii_end().len()
 }
+
+#[test]
+fn unclosed_braces_in_prose_take_linear_work() {
+    crate::text::scan::assert_linear_scan("a {\n", |prose| {
+        let games = crate::pgn::parse(&(prose + "1. e4")).value;
+        assert!(games.iter().map(|game| game.moves().len()).eq([1]));
+    });
+}
