@@ -9,6 +9,7 @@ mod command;
 #[path = "../support/omissions.rs"]
 mod omission_claims;
 
+mod dedupe;
 mod export;
 mod fix;
 mod games;
