@@ -196,12 +196,11 @@ fn names_other_variants_in_one_error() {
     assert_eq!(parse_fen("4k3/8/8/8/8/8/8/4P3").1, ["missing_king", "back_rank_pawn"]);
 }
 
+type DrawCell = fn(Option<Piece>) -> String;
+type DrawRow = fn(usize, &[String]) -> String;
+
 /// Draws `board` with `draw_cell` for each square, and `draw_row` for each rank and its cells.
-fn draw_board(
-    board: &Board,
-    draw_cell: fn(Option<Piece>) -> String,
-    draw_row: fn(usize, &[String]) -> String,
-) -> String {
+fn draw_board(board: &Board, draw_cell: DrawCell, draw_row: DrawRow) -> String {
     let cells = Square::ALL.map(|square| draw_cell(board.piece_at(square)));
     cells.chunks(8).enumerate().rev().map(|(index, row)| draw_row(index + 1, row)).collect()
 }
@@ -218,7 +217,7 @@ fn printouts_of_other_programs_give_their_boards() {
         None => "   ".into(),
     };
     let tall_row = |_, cells: &[String]| format!("{RULE}{SPACER} |{}|\n{SPACER}", cells.join("|"));
-    let styles: [(fn(Option<Piece>) -> String, fn(usize, &[String]) -> String); _] = [
+    let styles: [(DrawCell, DrawRow); _] = [
         (blank_cell, |rank, cells| format!("{RULE} |{}| {rank}\n", cells.join("|"))),
         (blank_cell, |_, cells| format!("{RULE} |{}|\n", cells.join("|"))),
         (blank_cell, |_, cells| format!("│{}│\n", cells.join("│"))),
