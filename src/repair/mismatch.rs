@@ -167,6 +167,10 @@ fn is_word(text: &[u8], language: Language) -> bool {
     };
     let after_piece = text.strip_prefix(is_piece_letter);
     let files = after_piece.unwrap_or(text);
+    // Castling may have a stray piece letter, as in `KO-O`.
+    if files.chars().all(|letter| matches!(letter, 'O' | 'o')) && files.len() > 1 {
+        return false;
+    }
     let files = files.strip_suffix(|letter| RANK_LOOK_ALIKES.contains(letter)).unwrap_or(files);
     // After an upper-case piece letter, one wrong character is a typing error.
     let tolerance = usize::from(after_piece.is_some() && text.starts_with(char::is_uppercase));

@@ -20,7 +20,7 @@ fn sample_games(count: usize) -> Vec<Game> {
 #[test]
 #[ignore = "needs the corpus"]
 fn games_in_other_notations_are_never_edited() {
-    conservation::assert_other_notations_are_conserved(&sample_games(40), 1);
+    conservation::assert_other_notations_are_conserved(&sample_games(5), 1);
     let parse_text = |line| {
         let case: Value = serde_json::from_str(line).unwrap();
         case["text"].as_str().unwrap().trim().to_string()

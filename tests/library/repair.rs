@@ -87,6 +87,7 @@ fn classifies_each_kind_of_error() {
         ("Bxc6 dxc6", "BxN dc", &[Miswritten; 2]),
         ("Bxc6 dxc6", "BxNc6 dxc", &[Miswritten; 2]),
         ("exd4", "PxP", &[Miswritten]),
+        ("O-O", "KO--O", &[Miswritten]),
         ("exd4", "???", &[Lost]),
         ("exd4", "??", &[Lost]),
         ("d4 exd4", "? exd4", &[Lost]),
