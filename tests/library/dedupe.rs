@@ -58,6 +58,9 @@ fn a_copy_needs_evidence() {
     const DAY: &str = "White=A;Date=2020.01.05";
     for (first, first_ply_count, second, second_ply_count, is_copy) in [
         ("White=A", 4, "", 4, false),
+        ("Round=1", 4, "Round=1.2", 4, false),
+        ("White=A;GameNumber=1", 4, "White=A;GameNumber=2", 4, false),
+        ("White=A;Timestamp=1600000000", 4, "White=A;Timestamp=1600000300", 4, false),
         ("White=?;Black=?", 50, "White=A;Black=B", 48, false),
         ("White=A", 4, "Black=B", 4, false),
         ("White=A;Black=B", 4, "White=A;Black=?", 4, true),

@@ -23,6 +23,10 @@ const MAX_FIELD_LENGTH: usize = 256;
 /// The number of tags of one game that yield an index key.
 const MAX_TAG_KEYS: usize = 32;
 
+/// The endings, in lower case, of the name of a custom tag that is a URL, id or time.
+const IDENTIFIER_SUFFIXES: [&str; 8] =
+    ["id", "url", "link", "time", "timestamp", "gameno", "gamenr", "gamenumber"];
+
 /// What the tags of a game, and of the copies that were merged into it, say about it.
 ///
 /// Each `Vec` holds the spellings of one field, and is empty if the field is unknown.
@@ -83,7 +87,7 @@ impl Identity {
         let well_known_tag = WellKnownTag::find(&name);
         let is_identifier = match well_known_tag {
             Some(tag) => tag.identifies_game(value),
-            None => ["id", "url", "link", "time"].iter().any(|suffix| name.ends_with(suffix)),
+            None => IDENTIFIER_SUFFIXES.iter().any(|suffix| name.ends_with(suffix)),
         };
         if is_identifier && (value.contains("://") || name == "site") {
             value = value.split_once("://").map_or(value, |(_, rest)| rest);
@@ -94,7 +98,8 @@ impl Identity {
         }
         let is_exact = match name.as_str() {
             // These have fields of their own, in which a part may be unknown.
-            "date" | "round" | "result" => false,
+            "date" | "result" => false,
+            "round" => self.is_anonymous() && !value.contains('?'),
             "utcdate" => !value.contains('?'),
             _ => is_identifier || self.is_anonymous(),
         };
