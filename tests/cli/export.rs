@@ -57,7 +57,8 @@ fn csv_escapes_formulas() {
 #[test]
 fn json_keys_are_never_repeated_in_any_case() {
     let rows = run_with_stdin("export --to jsonl", r#"[Setup "0"] [SetUp "1"] [own "a"] *"#).stdout;
-    assert!(rows.starts_with(r#"{"tags":{"SetUp":"1","own":"a"},"#), "{rows}");
+    let expected = r#"{"tags":{"SetUp":"1","own":"a","superseded tags":"[Setup \"0\"]"},"#;
+    assert!(rows.starts_with(expected), "{rows}");
 }
 
 #[test]

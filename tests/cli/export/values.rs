@@ -175,3 +175,16 @@ fn formats_that_need_a_board_leave_out_variants_and_count_them() {
         assert!(run.stderr.contains("1 game of another variant (Crazyhouse): left out"));
     }
 }
+
+#[test]
+fn earlier_values_of_repeated_tags_are_kept() {
+    let text = r#"[White "A"] [white "B"] [Annotator "\"x\""] [Annotator "y"] 1. e4 *
+        [ECO "A00"] [ECO "A00"] 1. a3 *"#;
+    for format in ["jsonl", "parquet"] {
+        let rows = export_rows(format, &[], text);
+        assert_eq!(
+            select_cells(&rows, &["/tags/Annotator", "/tags/superseded tags"]),
+            json!([["y", r#"[White "A"] [Annotator "\"x\""]"#], [null, null]])
+        );
+    }
+}

@@ -1,7 +1,7 @@
 //! The typed rows from which CSV, JSON lines and Parquet are all written.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt::NumBuffer;
 
 use stamma::Outcome;
@@ -17,6 +17,9 @@ use super::value::{MoveText, Tags, Value};
 use crate::pipeline::Context;
 use crate::record::{Content, Record};
 use crate::status::CliError;
+
+/// The key, in the map of other tags, of the earlier values of repeated tags. No tag name has a space.
+const SUPERSEDED_KEY: &str = "superseded tags";
 
 /// The columns of an export.
 pub struct Table {
@@ -81,7 +84,13 @@ impl Table {
         if let Some(index) =
             self.columns.iter().position(|column| matches!(column, Column::OtherTags(_)))
         {
-            let tags = self.collect_other_tags(record.content, &shared_values, context)?;
+            let mut tags = self.collect_other_tags(record.content, &shared_values, context)?;
+            // A repeated name always has a warning.
+            if record.has_severity(Severity::Warning) {
+                tags.extend(
+                    format_superseded_tags(record.content).map(|text| (SUPERSEDED_KEY, text)),
+                );
+            }
             shared_values[index] = Some(Value::Map(tags));
         }
         let is_decoded = |(column, value): (&Column, &Option<Value<'_>>)| match (column, value) {
@@ -133,6 +142,20 @@ impl Table {
         }
         Ok(tags)
     }
+}
+
+/// Returns, as tag pairs, the tags or operations whose name is repeated with a different last value.
+fn format_superseded_tags(content: Content<'_>) -> Option<Cow<'static, str>> {
+    let tags = collect_tags(content);
+    let last_values: HashMap<_, _> =
+        tags.iter().map(|(name, text)| (name.to_ascii_lowercase(), text)).collect();
+    let pairs: Vec<_> = (tags.iter())
+        .filter(|(name, text)| last_values[&name.to_ascii_lowercase()] != text)
+        .map(|(name, text)| {
+            format!("[{name} \"{}\"]", text.replace('\\', "\\\\").replace('"', "\\\""))
+        })
+        .collect();
+    (!pairs.is_empty()).then(|| pairs.join(" ").into())
 }
 
 /// Returns whether `text` can be recovered from `value`.
