@@ -148,3 +148,20 @@ fn fmt_is_idempotent_whatever_stands_between_games() {
     split(&once).iter().zip(&split(&twice)).for_each(|(first, second)| assert_eq!(first, second));
     assert!(once == twice && once.matches("[Event").count() == 1002);
 }
+
+#[test]
+fn comments_at_the_end_of_an_input_stay_with_its_last_game() {
+    let directory = tempfile::tempdir().unwrap();
+    let paths = ["a.pgn", "b.pgn"].map(|name| directory.path().join(name));
+    for ending in ["\n\n{quiet}\n", "\r\n\r\n; quiet\r\n", " {a}\n\n{b\n\nc}\n \n{quiet}"] {
+        for next_game in ["[White \"B\"]\n\n1. d4 *\n", "1. d4 *\n"] {
+            std::fs::write(&paths[0], format!("[White \"A\"]\n\n1. e4 *{ending}")).unwrap();
+            std::fs::write(&paths[1], next_game).unwrap();
+            for command in COMMANDS {
+                let games = summarize_games(&run_on_files(command, &paths).0);
+                let comment_counts = Vec::from_iter(games.iter().map(|game| game.2));
+                assert_eq!(comment_counts, [1, 0], "{command:?} {ending:?} {next_game:?}");
+            }
+        }
+    }
+}

@@ -88,12 +88,49 @@ impl<W: Write> GameWriter<W> {
         if text.is_empty() {
             return Ok(());
         }
+        let attached_text = self.attach_trailing_comments(text);
+        let text = attached_text.as_deref().unwrap_or(text);
         let separator = build_separator(self, text);
         self.output.write_records(&separator)?;
         self.is_input_start = false;
         self.previous.clear();
         self.previous.extend_from_slice(text);
         self.output.write_records(text)
+    }
+
+    /// Returns `text` without the blank lines before the comments that follow its last result, if
+    /// those lines would give the comments to the first game of the next input.
+    fn attach_trailing_comments(&self, text: &[u8]) -> Option<Vec<u8>> {
+        if !self.has_several_inputs || ends_with_marker(text) {
+            return None;
+        }
+        let start = Games::new(text, self.options).last().filter(is_game)?.span().start;
+        let joined = [&text[start..], b"\n\n[Event \"?\"] *"].concat();
+        let end = start + Games::new(&joined, self.options).next()?.span().end;
+        let content_end = text.trim_ascii_end().len();
+        let comments = text.get(end..content_end)?;
+        if !matches!(comments.trim_ascii_start(), [b'{' | b';', ..]) {
+            return None;
+        }
+        let (mut attached, mut open_delimiter) = (text[..end].to_vec(), None);
+        let line_ending = LineEnding::detect(text).as_bytes();
+        for &byte in comments {
+            let is_line_end = matches!(byte, b'\n' | b'\r');
+            open_delimiter = match (open_delimiter, byte) {
+                (None, b'{' | b';') => Some(byte),
+                (Some(b'{'), b'}') => None,
+                (Some(b';'), _) if is_line_end => None,
+                _ => open_delimiter,
+            };
+            if is_line_end && open_delimiter.is_none() {
+                attached.truncate(attached.trim_ascii_end().len());
+                attached.extend_from_slice(line_ending);
+            } else {
+                attached.push(byte);
+            }
+        }
+        attached.extend_from_slice(&text[content_end..]);
+        Some(attached)
     }
 
     /// Returns the least text to write before `next`, so that its first game starts where it did.
