@@ -165,7 +165,7 @@ impl Prompt {
         let prompt = if io::stdout().is_terminal() { "> " } else { "" };
         let line = self.editor.lock().unwrap_or_else(PoisonError::into_inner).readline(prompt);
         match line {
-            Ok(line) => Some(line).filter(|_| !self.has_quit()),
+            Ok(line) => (!self.has_quit()).then_some(line),
             // A line that is not UTF-8 is no move, and the question is asked again.
             Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
                 Some(char::REPLACEMENT_CHARACTER.into())
