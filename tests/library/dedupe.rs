@@ -59,6 +59,9 @@ fn a_copy_needs_evidence() {
     for (first, first_ply_count, second, second_ply_count, is_copy) in [
         ("White=A", 4, "", 4, false),
         ("Round=1", 4, "Round=1.2", 4, false),
+        ("White=A;Round=0", 4, "White=A;Round=5", 4, false),
+        ("White=A;Round=3.0", 4, "White=A;Round=3.1", 4, false),
+        ("White=A;Round=00", 4, "White=A;Round=0", 4, true),
         ("White=A;GameNumber=1", 4, "White=A;GameNumber=2", 4, false),
         ("White=A;Timestamp=1600000000", 4, "White=A;Timestamp=1600000300", 4, false),
         ("White=?;Black=?", 50, "White=A;Black=B", 48, false),

@@ -257,7 +257,12 @@ fn match_all<T>(left: &[T], right: &[T], is_match: impl Fn(&T, &T) -> bool) -> b
 
 /// Splits a round, such as `3.1`, and removes leading zeros.
 fn split_round(value: &str) -> impl Iterator<Item = &str> {
-    value.split(['.', '-', '/']).map(|component| component.trim().trim_start_matches('0'))
+    value.split(['.', '-', '/']).map(str::trim).map(|component| {
+        match component.trim_start_matches('0') {
+            "" if !component.is_empty() => "0",
+            digits => digits,
+        }
+    })
 }
 
 /// Returns whether each pair of components can be equal, where `?` is any character.
