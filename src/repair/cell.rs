@@ -2,9 +2,10 @@
 
 use super::channel::{OmissionCosts, Spelling};
 use super::numbering::{MAX_FILLED_GAP_LENGTH, measure_gaps};
-use super::token::{MoveToken, Notation, ends_with_move_text};
+use super::token::{MoveToken, Notation};
 use crate::chess::{Color, Move, Outcome, Position, Role, Square};
 use crate::san::{MoveSyntax, San};
+use crate::text::{decode_chars, is_dash};
 
 /// Ignoring a token that is no move of the game.
 const EXTRA_TOKEN_COST: f32 = 13.5;
@@ -16,8 +17,6 @@ const IGNORED_GAP_COST: f32 = 2.5;
 const RESULT_SIGNAL_COST: f32 = 2.5;
 /// Ignoring a number that does not fit the sequence, and may be a move.
 const STRAY_NUMBER_COST: f32 = 3.0;
-/// Ignoring question marks that touch the move before them, as in `Bb5???`.
-const ATTACHED_PLACEHOLDER_COST: f32 = 3.0;
 /// Reading a glyph as a lost move.
 const GLYPH_AS_MOVE_COST: f32 = 3.0;
 
@@ -166,17 +165,17 @@ pub fn build_cells(
         }
         let text = &source[token.span.range()];
         let spelling = Spelling::new(text, token.syntax, notation, omission_costs);
-        let deletion_cost = match token.is_optional {
+        // A run of dashes is a separator, or fills an empty column, unless a move is needed.
+        let is_filler = spelling.is_lost() && decode_chars(text).all(is_dash);
+        let is_optional = token.is_optional || is_filler;
+        let deletion_cost = match is_optional {
             true => f32::from(!spelling.is_lost()) * STRAY_NUMBER_COST,
-            false if spelling.is_lost() && ends_with_move_text(&source[..token.span.start]) => {
-                ATTACHED_PLACEHOLDER_COST
-            }
             false => EXTRA_TOKEN_COST,
         };
         cells.push(Cell {
             token: Some(*token),
             spelling: Some(spelling),
-            is_optional: token.is_optional,
+            is_optional,
             follows_long_gap: gap > MAX_FILLED_GAP_LENGTH,
             deletion_cost,
             ..Cell::default()

@@ -64,6 +64,31 @@ impl LexedLine {
         (self.count_invalid_tokens(), self.required_tokens().skip_while(is_legal).count())
     }
 
+    /// Returns this line of `source`, with `convert` applied to the first byte of each token that
+    /// is legal only then, and the number of those tokens. It stops at any other illegal token.
+    fn convert_initials(
+        &self,
+        source: &[u8],
+        mut position: Position,
+        convert: fn(&u8) -> u8,
+    ) -> (Self, usize) {
+        let (mut tokens, mut converted_count) = (self.tokens.clone(), 0);
+        for token in tokens.iter_mut().filter(|token| !token.is_optional) {
+            let resolve = |syntax| Some((syntax, self.notation.resolve(&position, syntax)?));
+            let resolve_converted = || {
+                let (initial, rest) = source[token.span.range()].split_first()?;
+                let text = [&[convert(initial)], rest].concat();
+                resolve(parse_all(|input| move_token(input, self.notation.language), &text[..])?)
+            };
+            let written = token.syntax.and_then(resolve);
+            let Some((syntax, mv)) = written.or_else(resolve_converted) else { break };
+            converted_count += usize::from(written.is_none());
+            token.syntax = Some(syntax);
+            position.make_move(mv);
+        }
+        (Self { tokens, ..*self }, converted_count)
+    }
+
     /// Returns the mismatch of this line of `source`. `lex` returns the line in another language.
     pub fn detect_mismatch(
         &self,
@@ -74,19 +99,40 @@ impl LexedLine {
         if self.iccf_move_count > self.required_tokens().count() {
             return Some(NotationMismatch::Iccf);
         }
-        let errors = self.measure_errors(start);
-        if errors == (0, 0) {
+        if self.measure_errors(start) == (0, 0) {
             return None;
         } else if self.is_descriptive(source) {
             return Some(NotationMismatch::Descriptive);
         }
         let others = Language::all().filter(|&language| self.may_be_in(language, source));
-        let measured =
-            others.filter_map(|language| Some((lex(language)?.measure_errors(start), language)));
+        let measure = |line: &Self| {
+            // A piece letter that is also a file, as in the French `cf3`, parses only in upper case.
+            let (capitalized, count) = line.convert_initials(source, start, u8::to_ascii_uppercase);
+            let is_lowercase = self.notation.is_lowercase && count > 1;
+            if is_lowercase { &capitalized } else { line }.measure_errors(start)
+        };
+        let errors = measure(self);
+        let measured = others.filter_map(|language| Some((measure(&lex(language)?), language)));
+        // `Pf3` parses in English too, so an earlier error hides that it is a Dutch knight's move.
+        let is_dutch = || {
+            let has_letter_p = |token: &MoveToken| {
+                token.syntax.is_some() && source[token.span.range()].starts_with(b"P")
+            };
+            self.notation.language == Language::English
+                && self.tokens.iter().any(has_letter_p)
+                && lex(Language::Dutch).is_some_and(|line| measure(&line) <= errors)
+        };
+        let has_only_capitalized_files = || {
+            let (line, _) = self.convert_initials(source, start, u8::to_ascii_lowercase);
+            line.measure_errors(start) == (0, 0)
+        };
         match measured.min_by_key(|entry| entry.0) {
-            Some((fewest, language)) if fewest < errors => {
+            Some((fewest, language))
+                if fewest < errors && (fewest == (0, 0) || !has_only_capitalized_files()) =>
+            {
                 Some(NotationMismatch::Language(language))
             }
+            _ if is_dutch() => Some(NotationMismatch::Language(Language::Dutch)),
             _ => self.find_word(source).map(|word| NotationMismatch::Prose(Quote::new(word))),
         }
     }

@@ -31,6 +31,14 @@ fn changes_only_the_repaired_move() {
 }
 
 #[test]
+fn prints_no_hint_that_names_itself() {
+    let input = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Qh8 *";
+    assert!(run_with_stdin("check", input).stdout.contains("`stamma fix`"));
+    let output = run_with_stdin("fix --best", input);
+    assert!(output.code == 1 && !output.stderr.contains("`stamma fix`"), "{output:?}");
+}
+
+#[test]
 fn leaves_a_game_whose_other_errors_would_remain() {
     let input = "1. e4 (1. e5) e5 2. Nf6 Nc6 3. Nxe5 *";
     let output = run_with_stdin("fix --best", input);

@@ -351,3 +351,54 @@ fn arbitrary_text_gives_legal_games_and_valid_spans() {
     }
     assert!(reconstruction_count > 30, "{reconstruction_count}");
 }
+
+fn repair_first_game(
+    repairer: &stamma::repair::Repairer,
+    text: &str,
+) -> stamma::repair::GameRepair {
+    repairer.repair(&stamma::pgn::parse(text).value[0])
+}
+
+#[test]
+fn dashes_are_a_move_only_where_the_game_needs_one() {
+    let repairer = stamma::repair::Repairer::new(Options::new());
+    let count_plies =
+        |text| repair_first_game(&repairer, text).reconstruction().map(|game| game.moves().len());
+    assert_eq!(count_plies("1. d4 -----"), None);
+    assert_eq!(count_plies("1. d4 d5 2. c4 ----- 1-0"), None);
+    assert_eq!(count_plies("1. d4 d5 2. c4 e6 ----- 3. Nc3 Nf6 *"), Some(6));
+    assert_eq!(count_plies("1. d4 d5 2. c4 ----- 3. Nc3 Nf6 *"), Some(6));
+}
+
+#[test]
+fn language_is_recognized_whatever_the_case_of_a_letter_that_is_also_a_file() {
+    use stamma::repair::{NotationMismatch, Repairer};
+
+    let repairer = Repairer::new(Options::new());
+    let french = repair_first_game(&repairer, "1. e4 e5 2. cf3 cc6 3. fc4 fc5 4. rf1 *");
+    let expected = NotationMismatch::Language(stamma::Language::French);
+    assert_eq!((french.notation_mismatch(), french.text()), (Some(&expected), None));
+
+    let options = Options::new().language(stamma::Language::French);
+    let game = &stamma::pgn::parse_with("1. e4 e5 2. cf3 cc6 3. fc4 fc5 *", options).value[0];
+    assert_eq!(Repairer::new(options).repair(game).reconstruction().unwrap().edits().len(), 4);
+
+    let english = repair_first_game(&repairer, "1. e4 c5 2. d4 Cxd4 *");
+    assert_eq!(english.reconstruction().unwrap().moves()[3].to_string(), "c5d4");
+}
+
+#[test]
+fn sheets_are_paired_whatever_the_order_of_a_name() {
+    let mut repairer = stamma::repair::Repairer::new(Options::new());
+    repairer.add_other_sheet("[White \"Mira Orlen\"] 1. e4 e5 2. Nf3 0-1".parse().unwrap());
+    let repair = repair_first_game(&repairer, "[White \"Orlen, Mira\"] 1. e4 e5 2. Nf3 1-0");
+    assert_eq!(repair.disagreements().unwrap()[0].kind(), stamma::repair::DisagreementKind::Result);
+}
+
+#[test]
+fn dutch_knight_is_recognized_after_an_error() {
+    let repairer = stamma::repair::Repairer::new(Options::new());
+    let repair = repair_first_game(&repairer, "1. ??? c5 2. d4 cxd4 3. Pf3 d6 *");
+    let expected = stamma::repair::NotationMismatch::Language(stamma::Language::Dutch);
+    assert_eq!((repair.notation_mismatch(), repair.text()), (Some(&expected), None));
+}

@@ -122,7 +122,13 @@ pub fn read_sheet(game: &Game, options: Options) -> Option<Scoresheet> {
 fn build_key(game: &Game) -> GameKey {
     ["Round", "White", "Black"].map(|name| {
         let value = game.tag(name).unwrap_or_default().to_lowercase();
-        value.chars().filter(|character| character.is_alphanumeric()).collect()
+        let mut words: Vec<&str> =
+            value.split(|character: char| character.is_whitespace() || character == ',').collect();
+        // `Orlen, Mira` and `Mira Orlen` are one player.
+        if name != "Round" {
+            words.sort_unstable();
+        }
+        words.concat().chars().filter(|character| character.is_alphanumeric()).collect()
     })
 }
 

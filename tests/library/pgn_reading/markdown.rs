@@ -60,3 +60,18 @@ fn closing_fence_ends_a_game() {
         assert_eq!(format_games(&formatted), formatted);
     }
 }
+
+#[test]
+fn game_that_continues_in_another_code_block_is_one_game_with_an_error() {
+    for text in [
+        "```\n1. Nf3 Nf6\n```\n```\n2. d4 d5 *\n```\n",
+        "```\n1. Nf3\n```\n\n1... Nf6 2. d4 d5 *\n",
+        "```pgn\n1. Nf3 Nf6\n```\nThen:\n```pgn\n2. d4 d5\n```\n",
+    ] {
+        let parsed = pgn::parse(text);
+        assert_eq!(parsed.value.len(), 1, "{text}");
+        let mut problems = parsed.diagnostics.iter().map(|diagnostic| diagnostic.problem());
+        assert!(problems.any(|problem| problem == Some(&Problem::Markdown)), "{text}");
+        assert_eq!(Games::new(text, Options::new().detail(Detail::Tags)).count(), 1, "{text}");
+    }
+}

@@ -5,7 +5,8 @@ use stamma::explain::Illegal;
 use stamma::{pgn, san};
 
 /// Returns the flag or command with which the input that caused `diagnostic` might be read.
-pub fn find_hint(diagnostic: &Diagnostic) -> Option<String> {
+/// `is_repairing` is whether the running command is `fix`.
+pub fn find_hint(diagnostic: &Diagnostic, is_repairing: bool) -> Option<String> {
     let hint = match (diagnostic.code(), diagnostic.problem()) {
         (_, Some(san::Problem::ForeignLetter { languages, .. })) => {
             let language = languages.first()?;
@@ -18,7 +19,7 @@ pub fn find_hint(diagnostic: &Diagnostic) -> Option<String> {
         _ if diagnostic.problem() == Some(&pgn::Problem::PositionRecord) => {
             "to read one position per line, pass `--from fen` or `--from epd`"
         }
-        _ if diagnostic.problem().is_some_and(Illegal::may_have_earlier_cause) => {
+        _ if !is_repairing && diagnostic.problem().is_some_and(Illegal::may_have_earlier_cause) => {
             "an earlier move may be wrong or missing, which `stamma fix` searches for"
         }
         (Code::FenClock | Code::FenExtraText, _) => {

@@ -26,6 +26,8 @@ pub struct Origin<'a> {
     pub record_number: usize,
     /// The round and the players, if the tags give any.
     pub description: Option<&'a str>,
+    /// Whether `fix` reports it, so that no hint names that command.
+    pub is_repairing: bool,
 }
 
 impl DiagnosticFormat {
@@ -42,7 +44,7 @@ impl DiagnosticFormat {
 
 /// Prints the errors and warnings of a whole input to standard error, and returns its status.
 pub fn print_diagnostics(diagnostics: &[Diagnostic], file_name: &str) -> ExitStatus {
-    let origin = Origin { file_name, record_number: 1, description: None };
+    let origin = Origin { file_name, record_number: 1, description: None, is_repairing: false };
     let mut status = ExitStatus::Success;
     for diagnostic in diagnostics {
         if diagnostic.severity() > Severity::Advice || diagnostic.code() == Code::LimitProblems {
@@ -71,7 +73,9 @@ fn render_human(diagnostic: &Diagnostic, origin: Origin<'_>) -> String {
     if handler.render_report(&mut text, &named).is_err() {
         return render_short(diagnostic, origin);
     }
-    text + &find_hint(diagnostic).map_or_default(|hint| format!("  hint: {hint}\n")) + "\n"
+    text + &find_hint(diagnostic, origin.is_repairing)
+        .map_or_default(|hint| format!("  hint: {hint}\n"))
+        + "\n"
 }
 
 /// Returns `COLUMNS`, or else the width of the terminal that shows the output, if there is one.
@@ -101,7 +105,7 @@ fn render_short(diagnostic: &Diagnostic, origin: Origin<'_>) -> String {
         let question_mark = if edit.starts_with("did") { "?" } else { "" };
         Some(format!("{edit}{fix_location}{question_mark}"))
     });
-    for suffix in [find_hint(diagnostic), suggestion].into_iter().flatten() {
+    for suffix in [find_hint(diagnostic, origin.is_repairing), suggestion].into_iter().flatten() {
         let _ = write!(line, "; {suffix}");
     }
     line.extend(origin.description.map(|description| format!(" ({description})")));
@@ -109,10 +113,10 @@ fn render_short(diagnostic: &Diagnostic, origin: Origin<'_>) -> String {
 }
 
 /// Returns the library's help, followed by the command's hint.
-fn join_help_and_hint(diagnostic: &Diagnostic) -> Option<String> {
+fn join_help_and_hint(diagnostic: &Diagnostic, origin: Origin<'_>) -> Option<String> {
     let help = diagnostic.help().map(String::from);
     help.into_iter()
-        .chain(find_hint(diagnostic))
+        .chain(find_hint(diagnostic, origin.is_repairing))
         .reduce(|help, hint| format!("{}; {hint}", help.trim_suffix('.')))
 }
 
@@ -121,7 +125,7 @@ fn render_json(diagnostic: &Diagnostic, origin: Origin<'_>) -> String {
     if let (Value::Object(object), Value::Object(fields)) = (&mut object, json!(diagnostic)) {
         object.extend(fields);
     }
-    object["help"] = json!(join_help_and_hint(diagnostic));
+    object["help"] = json!(join_help_and_hint(diagnostic, origin));
     format!("{object}\n")
 }
 
@@ -137,7 +141,8 @@ fn render_github(diagnostic: &Diagnostic, origin: Origin<'_>) -> String {
     };
     let Location { line, column } = diagnostic.location();
     let description = origin.description.map_or_default(|description| format!(" ({description})"));
-    let help = join_help_and_hint(diagnostic).map_or_default(|help| format!("\nhelp: {help}"));
+    let help =
+        join_help_and_hint(diagnostic, origin).map_or_default(|help| format!("\nhelp: {help}"));
     let (file, title) =
         (escape_property(origin.file_name), escape_property(diagnostic.code().id()));
     let message = escape_data(&format!("{diagnostic}{description}{help}"));

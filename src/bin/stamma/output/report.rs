@@ -86,6 +86,7 @@ pub struct Reporter {
     variant_counts: BTreeMap<Variant, usize>,
     /// What the command does with the games of a variant.
     variant_handling: &'static str,
+    pub is_repairing: bool,
     /// Indexed by severity.
     diagnostic_counts: [usize; 3],
     error_record_count: usize,
@@ -116,6 +117,7 @@ impl Reporter {
             guessed_encodings: BTreeSet::new(),
             variant_counts: BTreeMap::new(),
             variant_handling: "carried through without a board, so no move is checked for legality",
+            is_repairing: false,
             diagnostic_counts: [0; 3],
             error_record_count: 0,
             partial_game_count: 0,
@@ -245,6 +247,7 @@ impl Reporter {
                 file_name: &input.name,
                 record_number: self.input_record_count + index + 1,
                 description: description.as_deref(),
+                is_repairing: self.is_repairing,
             };
             let has_error =
                 diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error);

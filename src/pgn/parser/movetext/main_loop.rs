@@ -97,7 +97,9 @@ impl MovetextParser<'_> {
         }
         let event = match token {
             RawToken::TagStart | RawToken::ForumWrapper => return end(previous_end, None),
-            RawToken::Fence if self.movetext.is_fenced => return end(previous_end, None),
+            RawToken::Fence if self.movetext.is_fenced && !self.resumes_after(span.start) => {
+                return end(previous_end, None);
+            }
             RawToken::Result(outcome) => {
                 return end(span.end, Some(span.with_value(GameResult::Standard(outcome))));
             }

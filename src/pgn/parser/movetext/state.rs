@@ -179,6 +179,14 @@ impl<'a> MovetextParser<'a> {
             && !has_result
             && !ends_in_comment()
     }
+
+    /// Returns whether the outside text that contains `offset` is followed by a move that cannot
+    /// start a game, as when one game is split over two code blocks.
+    pub(super) fn resumes_after(&self, offset: usize) -> bool {
+        let rest = &self.movetext.lexer.source[self.outside_text_end..];
+        offset < self.outside_text_end
+            && matches!(rest, [b'2'..=b'9', ..] | [b'1', b'0'..=b'9', ..] | [b'1', b'.', b'.', ..])
+    }
 }
 
 impl<'a> Movetext<'a> {

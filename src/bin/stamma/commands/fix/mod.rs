@@ -76,6 +76,7 @@ pub fn run(args: &FixArgs) -> Result<ExitStatus, CliError> {
     let repairer =
         BatchRepairer { options, repairer, has_other_sheets: sheet_files.is_some(), prompt };
     let mut reporter = Reporter::new(&inputs).with_variant_handling("copied unchanged");
+    reporter.is_repairing = true;
     if !args.best {
         // A progress bar would overwrite the questions.
         reporter.progress().finish_and_clear();
