@@ -61,6 +61,8 @@ mod legal_move;
 mod macros;
 mod options;
 pub mod pgn;
+#[cfg(feature = "compression")]
+pub mod pipeline;
 pub mod query;
 pub mod repair;
 mod repetition;

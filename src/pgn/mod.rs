@@ -17,52 +17,38 @@
 //! # Ok::<(), stamma::stream::ReadError>(())
 //! ```
 
-mod comment_commands;
 mod duplicates;
 mod game;
-mod game_boundary;
-mod game_parser;
-mod games;
-mod invalid_tokens;
 mod lexer;
-mod line_tokens;
-mod move_numbers;
-pub(crate) mod move_text;
 mod parser;
-mod ply_annotations;
 mod problem;
-#[cfg(feature = "reader")]
-mod reader;
-mod recorder;
+mod read;
 mod replay;
-mod reserved_tags;
-mod scoresheet;
-mod storage;
-mod syntax_check;
-mod tag_index;
+pub(crate) mod syntax;
 mod tags;
-pub(crate) mod tokens;
 mod tree;
-mod variant;
-mod variation;
 mod write;
 
-pub use comment_commands::{Clock, CommandValue, Comment, Eval};
 pub use duplicates::{DuplicateFinder, Fingerprint, find_duplicates};
 pub use game::Game;
-pub use games::{Games, parse, parse_with};
-pub use ply_annotations::PlyAnnotations;
+pub use game::comment_commands::{Clock, CommandValue, Comment, Eval};
+pub use game::ply_annotations::PlyAnnotations;
+pub use game::variant::Variant;
+pub use game::variation::{Ply, VariantPly, Variation};
 pub use problem::Problem;
+#[cfg(feature = "compression")]
+pub(crate) use read::games::GamesCursor;
+pub use read::games::{Games, parse, parse_with};
 #[cfg(feature = "reader")]
-pub use reader::Reader;
+pub use read::reader::Reader;
+pub use syntax::tokens::tokens;
 pub use tags::{
     Date, GameResult, Period, Rating, TimeControl, ValueKind, WellKnownTag, is_unknown_value,
 };
-pub use tokens::tokens;
 pub use tree::{BuildError, Builder, GameTree, NodeId};
-pub use variant::Variant;
-pub use variation::{Ply, VariantPly, Variation};
-pub use write::{Annotation, Formatter, LineEnding, StripCounts, Style};
+pub use write::{Annotation, Formatter, StripCounts, Style};
+
+pub use crate::text::LineEnding;
 
 /// The parsers that `combinator` exports.
 pub(crate) mod parsers {

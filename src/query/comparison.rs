@@ -13,7 +13,7 @@ pub(super) fn get_value_kind(tag_name: &str) -> ValueKind {
 
 /// Returns the text that a comparison on `tag_name` reads, unless `game` has no such value.
 #[inline]
-pub(super) fn get_tag_value<'a>(game: &'a Game, tag_name: &str) -> Option<Cow<'a, str>> {
+pub fn get_tag_value<'a>(game: &'a Game, tag_name: &str) -> Option<Cow<'a, str>> {
     if tag_name.eq_ignore_ascii_case("Date") { game.date_text() } else { game.tag(tag_name) }
 }
 

@@ -2,8 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::ast::{Comparison, Expression, Query, Subject, Test};
-use super::comparison::get_tag_value;
+use super::ast::{Expression, Query, Subject, Test};
 use super::material::Material;
 use crate::chess::{Board, Color};
 use crate::pgn::Game;
@@ -54,32 +53,6 @@ impl Query {
     pub fn needs_moves(&self) -> bool {
         self.expression().value.list_tests().into_iter().any(Test::needs_moves)
     }
-
-    /// Returns the name of each tag that the query compares. A name that no game has is often a
-    /// misspelling, with which `not` matches every game.
-    ///
-    /// ```
-    /// let query: stamma::query::Query = "has ECO and not WhitElo >= 2700".parse()?;
-    /// assert_eq!(query.compared_tags(), ["WhitElo"]);
-    /// # Ok::<(), stamma::Error>(())
-    /// ```
-    pub fn compared_tags(&self) -> Vec<&str> {
-        let mut names: Vec<&str> = Vec::new();
-        for test in self.expression().value.list_tests() {
-            if let Test::Comparison(Comparison { subject, .. }) = test
-                && let Subject::Tag(name) = &subject.value
-                && !names.iter().any(|earlier| earlier.eq_ignore_ascii_case(name))
-            {
-                names.push(name);
-            }
-        }
-        names
-    }
-
-    /// Returns whether `game` has a value for a comparison on `tag_name` to read.
-    pub fn can_compare(game: &Game, tag_name: &str) -> bool {
-        tag_name.eq_ignore_ascii_case("Result") || get_tag_value(game, tag_name).is_some()
-    }
 }
 
 /// The value of a test, or `None` if it is unknown.
@@ -96,7 +69,7 @@ impl Expression {
         }
     }
 
-    fn list_tests(&self) -> Vec<&Test> {
+    pub(crate) fn list_tests(&self) -> Vec<&Test> {
         match self {
             Self::Or(operands) | Self::And(operands) => {
                 operands.iter().flat_map(|operand| operand.value.list_tests()).collect()
@@ -125,7 +98,7 @@ fn evaluate_operands(
 }
 
 impl Test {
-    fn needs_moves(&self) -> bool {
+    pub(crate) fn needs_moves(&self) -> bool {
         match self {
             Self::Comparison(comparison) => comparison.subject.value == Subject::Plies,
             Self::Has(_) => false,

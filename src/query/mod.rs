@@ -26,6 +26,8 @@ mod pattern;
 mod problem;
 
 pub use ast::{Comparison, Expression, Negation, Operator, Query, Subject, Test, Value};
+#[cfg(feature = "compression")]
+pub(crate) use comparison::get_tag_value;
 pub use grammar::{parse, parse_with};
 pub use material::Material;
 pub use pattern::Pattern;

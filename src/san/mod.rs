@@ -45,7 +45,7 @@ pub(crate) mod parsers {
 }
 
 // The public path of move text is `san`. The modules above do not use these items.
-pub use crate::pgn::move_text::{
+pub use crate::pgn::syntax::move_text::{
     MoveText, parse, parse_with, pieces_moved, pieces_moved_with, visit,
 };
-pub use crate::pgn::tokens::Token;
+pub use crate::pgn::syntax::tokens::Token;

@@ -18,8 +18,16 @@ mod batches;
 #[cfg(feature = "reader")]
 mod decode;
 mod parallel;
+#[cfg(feature = "compression")]
+mod source;
 
 pub use batches::{Batch, Batches, ReadError};
 #[cfg(feature = "reader")]
 pub use decode::{Decoded, Encoding, guess_encoding};
+#[cfg(feature = "compression")]
+pub(crate) use parallel::OrderedMap;
 pub use parallel::map_in_order;
+#[cfg(feature = "compression")]
+pub use source::{
+    Compression, Discovery, Encoder, Format, MissingByteOrderMark, Source, SourceReader,
+};

@@ -1,7 +1,8 @@
 //! A parallel map that keeps the order of its input.
 
 use std::num::NonZeroUsize;
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 /// Applies `map` to `items` on `thread_count` threads, and passes the results to `consume` on the
@@ -40,25 +41,91 @@ pub fn map_in_order<T, U: Send, E>(
     if thread_count.get() == 1 {
         return items.map(map).try_for_each(consume);
     }
-    // Each item gets a channel for its result. The receivers are queued in the order of the items.
-    let (queue_sender, queue) = mpsc::sync_channel(2 * thread_count.get() + 4);
-    let shared = Arc::new(Mutex::new((items.fuse(), queue_sender)));
     thread::scope(|scope| {
-        for shared in std::iter::repeat_n(shared, thread_count.get()) {
-            let map = &map;
-            scope.spawn(move || {
-                let take_item = || {
-                    let (items, queue_sender) = &mut *shared.lock().ok()?;
-                    let (sender, receiver) = mpsc::sync_channel(1);
-                    queue_sender.send(receiver).ok()?;
-                    Some((items.next()?, sender))
-                };
-                while let Some((item, sender)) = take_item()
-                    && sender.send(map(item)).is_ok()
-                {}
-            });
-        }
-        // A sender is dropped without a result at the end of `items`, or by a panic.
-        queue.into_iter().map_while(|receiver| receiver.recv().ok()).try_for_each(consume)
+        let spawn = |worker| _ = scope.spawn(worker);
+        let map_once = |item| std::iter::once(map(item));
+        OrderedMap::new(items, thread_count, map_once, spawn).try_for_each(consume)
     })
+}
+
+/// The results of a flat map that runs on worker threads, in the order of its items.
+///
+/// The workers are a bounded number of results ahead of the iterator, and stop when it is dropped.
+#[derive(Debug)]
+pub(crate) struct OrderedMap<U> {
+    /// One channel for each item, in the order of the items. `None` after the last result.
+    queue: Option<Receiver<Receiver<Message<U>>>>,
+    current: Option<Receiver<Message<U>>>,
+}
+
+#[derive(Debug)]
+enum Message<U> {
+    /// A result, and whether it is the last of its item.
+    Result(Option<U>, bool),
+    EndOfItems,
+}
+
+impl<U: Send> OrderedMap<U> {
+    /// Passes `thread_count` workers to `spawn`, which must run each on a thread of its own.
+    pub fn new<'a, T, I: Iterator<Item = U>>(
+        items: impl Iterator<Item = T> + Send + 'a,
+        thread_count: NonZeroUsize,
+        map: impl Fn(T) -> I + Send + Sync + 'a,
+        mut spawn: impl FnMut(Box<dyn FnOnce() + Send + 'a>),
+    ) -> Self
+    where
+        U: 'a,
+    {
+        let (queue_sender, queue) = mpsc::sync_channel(2 * thread_count.get() + 4);
+        let shared = Arc::new((Mutex::new((items.fuse(), queue_sender)), map));
+        for shared in std::iter::repeat_n(shared, thread_count.get()) {
+            // It returns `None` at the end of the items, or if the iterator has been dropped.
+            let map_next_item = move || {
+                let (source, map) = &*shared;
+                let (sender, receiver) = mpsc::sync_channel(1);
+                let item = {
+                    let (items, queue_sender) = &mut *source.lock().ok()?;
+                    queue_sender.send(receiver).ok()?;
+                    items.next()
+                };
+                let Some(item) = item else {
+                    return sender.send(Message::EndOfItems).ok().and(None);
+                };
+                let mut results = map(item).peekable();
+                loop {
+                    let (result, is_last) = (results.next(), results.peek().is_none());
+                    sender.send(Message::Result(result, is_last)).ok()?;
+                    if is_last {
+                        return Some(());
+                    }
+                }
+            };
+            spawn(Box::new(move || while map_next_item().is_some() {}));
+        }
+        Self { queue: Some(queue), current: None }
+    }
+}
+
+impl<U> Iterator for OrderedMap<U> {
+    type Item = U;
+
+    fn next(&mut self) -> Option<U> {
+        loop {
+            let queue = self.queue.as_ref()?;
+            let receiver = self.current.take().map_or_else(|| queue.recv(), Ok);
+            // Ending here instead would pass the results so far off as complete.
+            let (message, receiver) = receiver
+                .and_then(|receiver| Ok((receiver.recv()?, receiver)))
+                .expect("a worker thread has panicked");
+            match message {
+                Message::Result(result, is_last) => {
+                    self.current = (!is_last).then_some(receiver);
+                    if result.is_some() {
+                        return result;
+                    }
+                }
+                Message::EndOfItems => self.queue = None,
+            }
+        }
+    }
 }

@@ -3,6 +3,7 @@
 mod digits;
 mod encoding;
 mod escape;
+mod line_ending;
 pub(crate) mod scan;
 mod span;
 mod unicode;
@@ -10,6 +11,7 @@ mod unicode;
 pub(crate) use digits::{append_number, lookup_digits};
 pub(crate) use encoding::{Charset, LazyCharset};
 pub(crate) use escape::unescape;
+pub use line_ending::LineEnding;
 pub(crate) use scan::find_token;
 pub use span::{Span, Spanned};
 pub(crate) use unicode::{

@@ -3,8 +3,10 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
-use stamma::stream::Encoding;
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use stamma::pipeline::Pipeline;
+use stamma::stream::{Encoding, Format, Source};
 use stamma::{Language, Options};
 
 /// The inputs of a command.
@@ -35,8 +37,8 @@ pub struct ParseArgs {
     #[command(flatten)]
     pub input: InputArgs,
     /// The format of the input [default: by extension, else pgn]
-    #[arg(long, value_name = "FORMAT", help_heading = "Input")]
-    pub from: Option<InputFormat>,
+    #[arg(long, value_name = "FORMAT", value_parser = format_parser(), help_heading = "Input")]
+    pub from: Option<Format>,
     #[command(flatten)]
     pub notation: LanguageArgs,
     /// Read every position as Chess960, where KQkq names the outermost rooks
@@ -61,20 +63,17 @@ pub struct BatchArgs {
 }
 
 impl BatchArgs {
-    pub fn thread_count(&self) -> NonZeroUsize {
-        /// More threads would only wait for the one that reads.
-        const MAX_THREADS: NonZeroUsize = NonZeroUsize::new(64).unwrap();
-        let thread_count = self.jobs.or_else(|| std::thread::available_parallelism().ok());
-        thread_count.unwrap_or(NonZeroUsize::MIN).min(MAX_THREADS)
+    /// Returns a pipeline over `sources` with the threads of `--jobs`.
+    pub fn build_pipeline(&self, sources: Vec<Source>, options: Options) -> Pipeline {
+        self.jobs.into_iter().fold(Pipeline::new(sources).options(options), Pipeline::thread_count)
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum InputFormat {
-    #[default]
-    Pgn,
-    Fen,
-    Epd,
+fn format_parser() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(Format::ALL.iter().map(|format| format.extension())).map(|name| {
+        let mut formats = Format::ALL.iter().copied();
+        formats.find(|format| format.extension() == name).unwrap_or_default()
+    })
 }
 
 fn parse_encoding(label: &str) -> Result<&'static Encoding, &'static str> {

@@ -4,9 +4,8 @@ mod args;
 mod commands;
 mod input;
 mod output;
-mod pipeline;
-mod record;
 mod selection;
+mod sink;
 mod status;
 
 use std::process::ExitCode;

@@ -27,8 +27,8 @@ pub enum CliError {
     Usage(String),
     #[error("{0}")]
     InvalidInput(String),
-    #[error("cannot read {name}: {error}")]
-    Read { name: String, error: io::Error },
+    #[error("cannot read {name}: {error}{hint}")]
+    Read { name: String, error: io::Error, hint: String },
     #[error("cannot write {name}, which is unchanged: {error}")]
     Replace { name: String, error: io::Error },
     #[error("cannot write {name}: {error}")]

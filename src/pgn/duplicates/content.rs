@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::fingerprint::compute_hash;
 use crate::chess::Move;
-use crate::pgn::comment_commands::strip_delimiters;
 use crate::pgn::game::Game;
-use crate::pgn::storage::Node;
+use crate::pgn::game::comment_commands::strip_delimiters;
+use crate::pgn::game::storage::Node;
 use crate::pgn::write::Element;
 
 /// Returns the number of comments, glyphs, texts outside the game and moves in variations.

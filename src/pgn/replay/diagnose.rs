@@ -2,9 +2,9 @@
 
 use crate::chess::{Outcome, Position};
 use crate::diagnostic::DiagnosticSink;
-use crate::pgn::invalid_tokens::InvalidTokenFilter;
-use crate::pgn::line_tokens::{collect_line, detect_notation};
 use crate::pgn::parser::{Movetext, MovetextEnd};
+use crate::pgn::read::line_tokens::{collect_line, detect_notation};
+use crate::pgn::syntax::invalid_tokens::InvalidTokenFilter;
 use crate::repair::{FailedLine, MoveToken};
 use crate::san::{InvalidMove, MoveSyntax};
 use crate::text::Span;

@@ -6,8 +6,8 @@ mod player;
 
 use self::player::Player;
 use super::parser::{Movetext, MovetextEnd};
-use super::recorder::Recorder;
-use super::reserved_tags::ReservedValues;
+use super::read::recorder::Recorder;
+use super::tags::reserved::ReservedValues;
 use crate::diagnostic::DiagnosticSink;
 
 /// Plays `movetext` from the start of the game, stores its moves with `recorder`, and reports those that fail.

@@ -5,10 +5,10 @@ use super::diagnose::FailedMove;
 use crate::chess::{Move, Position, Undo};
 use crate::diagnostic::{DiagnosticSink, Severity};
 use crate::options::Detail;
-use crate::pgn::move_numbers::MoveNumberCheck;
+use crate::pgn::game::storage::Node;
 use crate::pgn::parser::{Event, Movetext, MovetextEnd, Visitor};
-use crate::pgn::recorder::Recorder;
-use crate::pgn::storage::Node;
+use crate::pgn::read::recorder::Recorder;
+use crate::pgn::syntax::move_numbers::MoveNumberCheck;
 use crate::san::{MoveSyntax, Problem};
 use crate::text::{Span, Spanned};
 

@@ -2,7 +2,9 @@
 
 mod date;
 mod decimal;
+pub mod index;
 mod rating;
+pub mod reserved;
 mod result;
 mod standard_tag;
 mod time_control;

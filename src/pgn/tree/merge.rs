@@ -6,7 +6,7 @@ use super::arena::{GameTree, ROOT, check_depth};
 use super::error::BuildError;
 use super::node::{NodeAnnotation, TreeNode, insert_annotation, sum_lengths};
 use crate::diagnostic::Limit;
-use crate::pgn::comment_commands::strip_delimiters;
+use crate::pgn::game::comment_commands::strip_delimiters;
 
 impl GameTree {
     /// Adds the lines, comments and glyphs of `other` that this tree lacks. New moves follow the

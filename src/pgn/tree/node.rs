@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::chess::{Move, Position};
-use crate::pgn::comment_commands::strip_delimiters;
+use crate::pgn::game::comment_commands::strip_delimiters;
 use crate::pgn::lexer::comment::{BraceComment, measure_brace_comment};
 
 /// The identifier of one node of a [`GameTree`](crate::pgn::GameTree).

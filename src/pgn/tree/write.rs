@@ -7,7 +7,7 @@ use super::node::NodeAnnotation;
 use crate::chess::Line;
 use crate::options::Options;
 use crate::pgn::game::Game;
-use crate::pgn::games::Games;
+use crate::pgn::read::games::Games;
 use crate::pgn::tags::StandardTag;
 use crate::pgn::write::{
     DOUBLE_FORFEIT, Element, Formatter, OutputTag, StripCounts, complete_tags,

@@ -3,7 +3,7 @@
 use super::tags::{DOUBLE_FORFEIT, OutputTag, complete_tags};
 use crate::chess::Move;
 use crate::pgn::game::Game;
-use crate::pgn::storage::{Node, RelativeSpan};
+use crate::pgn::game::storage::{Node, RelativeSpan};
 
 /// One part of a game. A game is a sequence of these, in the order of its text.
 #[derive(Clone, Copy)]

@@ -4,11 +4,11 @@ use std::fmt;
 
 use super::element::{Element, TextEncoding};
 use super::layout::{Layout, Style, split_lines};
-use super::line_ending::LineEnding;
 use super::strip::{Annotation, AnnotationSet, StripCounts, Stripper};
 use crate::chess::{Move, Position};
-use crate::pgn::comment_commands::strip_delimiters;
 use crate::pgn::game::Game;
+use crate::pgn::game::comment_commands::strip_delimiters;
+use crate::text::LineEnding;
 
 /// Settings for writing PGN. With the defaults, it writes what `Display` does.
 ///

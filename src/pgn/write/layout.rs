@@ -2,7 +2,7 @@
 
 use super::element::Element;
 use crate::chess::{Color, Move, Position, Undo};
-use crate::pgn::comment_commands::strip_delimiters;
+use crate::pgn::game::comment_commands::strip_delimiters;
 use crate::text::{append_number, scan};
 
 /// The longest line of export format.

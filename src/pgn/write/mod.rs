@@ -4,13 +4,11 @@
 mod element;
 mod formatter;
 mod layout;
-mod line_ending;
 mod strip;
 mod tags;
 
 pub(super) use element::Element;
 pub use formatter::Formatter;
 pub use layout::Style;
-pub use line_ending::LineEnding;
 pub use strip::{Annotation, StripCounts};
 pub(super) use tags::{DOUBLE_FORFEIT, MAX_CUSTOM_TAGS, OutputTag, complete_tags};

@@ -3,7 +3,7 @@
 use std::ops::AddAssign;
 
 use super::element::Element;
-use crate::pgn::comment_commands::{Comment, strip_delimiters};
+use crate::pgn::game::comment_commands::{Comment, strip_delimiters};
 
 /// A kind of annotation that [`Formatter::strip`](crate::pgn::Formatter::strip) removes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

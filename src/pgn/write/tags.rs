@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use crate::chess::{Outcome, Position};
 use crate::pgn::parser::MAX_TAGS;
-use crate::pgn::reserved_tags::Ruleset;
 use crate::pgn::tags::StandardTag;
+use crate::pgn::tags::reserved::Ruleset;
 use crate::san::parsers::outcome;
 use crate::syntax::primitives::parse_all;
 

@@ -47,6 +47,11 @@ impl Repairer {
         self.other_sheets.push(game);
     }
 
+    /// Returns whether any sheet has been added.
+    pub fn has_other_sheets(&self) -> bool {
+        !self.other_sheets.is_empty()
+    }
+
     /// Returns each added sheet that [`repair`](Self::repair) has paired with no game so far, with
     /// its index among the added sheets.
     pub fn unpaired_sheets(&self) -> impl Iterator<Item = (usize, &Game)> {

@@ -3,12 +3,11 @@
 use clap::Args;
 use stamma::Detail;
 use stamma::diagnostic::Severity;
+use stamma::pipeline::Chunk;
 
 use crate::args::BatchArgs;
-use crate::input::discover_inputs;
-use crate::output::{DiagnosticFormat, Reporter, Stdout};
-use crate::pipeline::{Context, Job, Pipeline};
-use crate::record::Record;
+use crate::input::discover_sources;
+use crate::output::{DiagnosticFormat, Reporter};
 use crate::status::{CliError, ExitStatus};
 
 #[derive(Debug, Args)]
@@ -27,20 +26,10 @@ pub struct CheckArgs {
 }
 
 pub fn run(CheckArgs { format, strict, batch: args }: &CheckArgs) -> Result<ExitStatus, CliError> {
-    let inputs = &discover_inputs(&args.parse);
-    let failure_severity = if *strict { Severity::Advice } else { Severity::Error };
-    let mut reporter = Reporter::new(inputs).for_check(*format, failure_severity);
     let options = args.parse.options().detail(Detail::Checked).advice(*strict);
-    Pipeline { inputs, args, options, job: NoOutputJob }.run(&mut Stdout::new(), &mut reporter)?;
+    let pipeline = args.build_pipeline(discover_sources(&args.parse), options);
+    let failure_severity = if *strict { Severity::Advice } else { Severity::Error };
+    let mut reporter = Reporter::new(&pipeline).for_check(*format, failure_severity);
+    reporter.consume(&mut pipeline.check(), &mut |_: &mut Chunk<()>| Ok(()))?;
     reporter.finish(&[])
-}
-
-struct NoOutputJob;
-
-impl Job for NoOutputJob {
-    type Output = Vec<u8>;
-
-    fn process_record(&self, _: Record<'_>, _: &mut Context<'_, Vec<u8>>) -> Result<(), CliError> {
-        Ok(())
-    }
 }

@@ -4,12 +4,12 @@ use std::fmt::NumBuffer;
 use std::io::{Read, Write};
 
 use clap::Subcommand;
-use indicatif::ProgressBar;
 use stamma::diagnostic::Diagnostic;
+use stamma::stream::{Format, Source};
 use stamma::{Options, San};
 
-use crate::args::{InputArgs, InputFormat, LanguageArgs};
-use crate::input::{Input, list_inputs};
+use crate::args::{InputArgs, LanguageArgs};
+use crate::input::{announce_terminal_input, list_sources, to_read_error};
 use crate::output::{Stdout, print_diagnostics};
 use crate::status::{CliError, ExitStatus};
 
@@ -59,24 +59,24 @@ pub fn run(evaluator: &Evaluator) -> Result<ExitStatus, CliError> {
     | Evaluator::Repaint { input: args, .. }
     | Evaluator::Robot { input: args, .. }) = evaluator;
     let mut status = ExitStatus::Success;
-    for input in list_inputs(args, None) {
+    for input in list_sources(args, None) {
         status = status.max(evaluator.run_on_input(&input).unwrap_or_else(CliError::print));
     }
     Ok(status)
 }
 
 impl Evaluator {
-    fn run_on_input(&self, input: &Input) -> Result<ExitStatus, CliError> {
+    fn run_on_input(&self, input: &Source) -> Result<ExitStatus, CliError> {
         let (source, mut output) = (read_whole_input(input)?, Vec::new());
         let diagnostics = self.evaluate_source(&source, &mut output);
         if matches!(self, Self::Fen(_)) && !diagnostics.is_empty() && is_pgn(input, &source) {
             return Err(CliError::InvalidInput(format!(
                 "{} contains games, and `stamma fen` reads board diagrams; for the positions of \
                  games, use `stamma export --to fen`",
-                input.name
+                input.name()
             )));
         }
-        let status = print_diagnostics(&diagnostics, &input.name);
+        let status = print_diagnostics(&diagnostics, input.name());
         if status == ExitStatus::Success {
             Stdout::new().write_all(&output)?;
         }
@@ -116,26 +116,27 @@ impl Evaluator {
     }
 }
 
-fn read_whole_input(input: &Input) -> Result<Vec<u8>, CliError> {
+fn read_whole_input(input: &Source) -> Result<Vec<u8>, CliError> {
+    announce_terminal_input(input);
     let max_length = MAX_INPUT_MEBIBYTES << 20;
     let mut source = Vec::with_capacity(input.size().unwrap_or(0).min(max_length) as usize + 1);
     let length = input
-        .open(&ProgressBar::hidden())
+        .open()
         .and_then(|reader| reader.take(max_length + 1).read_to_end(&mut source))
-        .map_err(|error| input.read_error(error))?;
+        .map_err(|error| to_read_error(input, error))?;
     if length as u64 > max_length {
         return Err(CliError::InvalidInput(format!(
             "{} is longer than the limit of {MAX_INPUT_MEBIBYTES} MiB",
-            input.name
+            input.name()
         )));
     }
     Ok(source)
 }
 
 /// Returns whether `source` starts with a game that has tags or legal moves.
-fn is_pgn(input: &Input, source: &[u8]) -> bool {
+fn is_pgn(input: &Source, source: &[u8]) -> bool {
     let first_game = || stamma::pgn::Games::new(source, Options::new()).next();
-    input.format == Some(InputFormat::Pgn)
+    input.format() == Some(Format::Pgn)
         || first_game().is_some_and(|game| game.tags().next().is_some() || game.moves().len() > 1)
 }
 

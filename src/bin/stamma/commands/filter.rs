@@ -1,18 +1,15 @@
 //! `stamma filter`
 
 use std::io::{self, IsTerminal, Write};
-use std::ops::Range;
 
 use clap::Args;
 use stamma::Detail;
-use stamma::pgn::Game;
+use stamma::pipeline::{Chunk, GameWriter};
 
 use crate::args::BatchArgs;
-use crate::input::{discover_inputs, select_game_inputs};
-use crate::output::{GameWriter, Reporter, Stdout, append_game_source};
-use crate::pipeline::{Context, InputBatch, Job, Pipeline, Sink};
-use crate::record::Record;
-use crate::selection::Selection;
+use crate::input::{discover_sources, select_game_sources};
+use crate::output::{Reporter, Stdout};
+use crate::selection::{parse_query, report_missing_tags};
 use crate::status::{CliError, ExitStatus};
 
 #[derive(Debug, Args)]
@@ -39,91 +36,28 @@ pub struct FilterArgs {
 }
 
 pub fn run(FilterArgs { query, count, batch: args }: &FilterArgs) -> Result<ExitStatus, CliError> {
-    let selection = Selection::parse(query, &args.parse)?;
-    let inputs = &select_game_inputs(discover_inputs(&args.parse), "filter")?;
-    let detail = if selection.needs_moves() { Detail::MainLine } else { Detail::Tags };
-    let (options, job) =
-        (args.parse.options().detail(detail), FilterJob { selection, prints_games: !count });
-    let mut reporter = Reporter::new(inputs)
+    let query = parse_query(query, &args.parse)?;
+    let sources = select_game_sources(discover_sources(&args.parse), "filter")?;
+    // The pipeline raises the detail if the query needs moves.
+    let pipeline = args.build_pipeline(sources, args.parse.options().detail(Detail::Tags));
+    let pipeline = pipeline.query(query);
+    let mut reporter = Reporter::new(&pipeline)
         .with_variant_handling("matched by tags and `plies`, and by no test of the board");
-    let writer = GameWriter::new(Stdout::new(), options, inputs.len());
-    let mut sink = MatchPrinter { writer, match_count: 0 };
-    let pipeline = Pipeline { inputs, args, options, job };
-    pipeline.run(&mut sink, &mut reporter)?;
-    reporter
-        .finish_games(sink.writer, inputs)
-        .or_else(|error| reporter.absorb_broken_pipe(error))?;
-    if *count {
+    let missing_tags = if *count {
+        let mut events = pipeline.check();
+        reporter.consume(&mut events, &mut |_: &mut Chunk<()>| Ok(()))?;
         reporter.progress().finish_and_clear();
-        let result = Stdout::new().write_all(format!("{}\n", sink.match_count).as_bytes());
+        let result = Stdout::new().write_all(format!("{}\n", reporter.selected_count()).as_bytes());
         result.or_else(|error| reporter.absorb_broken_pipe(error.into()))?;
-    }
-    let missing_tags = pipeline.job.selection.report_missing_tags(&reporter);
+        report_missing_tags(&events.missing_tags(), &reporter)
+    } else {
+        let (mut events, mut writer) = (pipeline.copy(), GameWriter::new(Stdout::new(), &pipeline));
+        reporter.consume(&mut events, &mut |chunk: &mut Chunk<_>| writer.write_games(chunk))?;
+        reporter.finish_games(writer).or_else(|error| reporter.absorb_broken_pipe(error))?;
+        report_missing_tags(&events.missing_tags(), &reporter)
+    };
     reporter.record_status(missing_tags.map(|()| ExitStatus::Success));
-    let summary = io::stderr().is_terminal().then(|| format!("{} matched", sink.match_count));
+    let summary =
+        io::stderr().is_terminal().then(|| format!("{} matched", reporter.selected_count()));
     reporter.finish(summary.as_slice())
-}
-
-#[derive(Default)]
-struct Matches {
-    text: Vec<u8>,
-    /// The range of each game in `text`.
-    ranges: Vec<Range<usize>>,
-    count: usize,
-}
-
-struct FilterJob {
-    selection: Selection,
-    prints_games: bool,
-}
-
-impl Job for FilterJob {
-    type Output = Matches;
-
-    #[inline]
-    fn matches_tags(&self, game: &Game, context: &mut Context<'_, Matches>) -> bool {
-        let may_match = self.selection.matches_tags(game, context);
-        // If the tags decide and nothing is printed, rejecting the game saves copying its text.
-        let is_counted = may_match && !self.prints_games && !self.selection.needs_moves();
-        if is_counted {
-            context.output.count += 1;
-            context.note_variant(game);
-        }
-        may_match && !is_counted
-    }
-
-    #[inline]
-    fn process_record(
-        &self,
-        record: Record<'_>,
-        context: &mut Context<'_, Matches>,
-    ) -> Result<(), CliError> {
-        if record.content.game().is_some_and(|game| self.selection.matches(game)) {
-            context.output.count += 1;
-            if self.prints_games {
-                let Matches { text, ranges, .. } = &mut context.output;
-                let start = text.len();
-                append_game_source(text, record.source, context.batch.line_ending);
-                ranges.push(start..text.len());
-            }
-        }
-        Ok(())
-    }
-}
-
-struct MatchPrinter {
-    writer: GameWriter<Stdout>,
-    match_count: usize,
-}
-
-impl Sink<Matches> for MatchPrinter {
-    fn write(&mut self, matches: &mut Matches, batch: &InputBatch<'_>) -> Result<(), CliError> {
-        self.writer.select_input(batch.input.index);
-        self.match_count += std::mem::take(&mut matches.count);
-        for range in matches.ranges.drain(..) {
-            self.writer.write_game(&matches.text[range])?;
-        }
-        matches.text.clear();
-        Ok(self.writer.flush()?)
-    }
 }

@@ -4,9 +4,10 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
+use stamma::stream::{Compression, Encoder, Source};
 
 use super::target::Target;
-use crate::input::{Compression, Encoder, Input, is_zip};
+use crate::input::reads_file;
 use crate::status::CliError;
 
 /// How much of its input a run has read.
@@ -35,18 +36,18 @@ impl OutputFile {
     /// Starts a file that will appear at `path`.
     ///
     /// # Errors
-    /// Fails if `path` is `-` or one of `inputs`, ends in `.zip`, or cannot be written. Unless
+    /// Fails if `path` is `-` or one of `sources`, ends in `.zip`, or cannot be written. Unless
     /// `may_overwrite`, it also fails if `path` is a regular file that is not empty.
-    pub fn create(path: &Path, inputs: &[Input], may_overwrite: bool) -> Result<Self, CliError> {
+    pub fn create(path: &Path, sources: &[Source], may_overwrite: bool) -> Result<Self, CliError> {
         let name = path.display().to_string();
         if name == "-" {
             let reason = "`-` stands only for standard input; name a file";
             return Err(CliError::Usage(format!("cannot write {name}: {reason}")));
         }
-        if path.is_file() && inputs.iter().any(|input| input.reads_file(path)) {
+        if path.is_file() && sources.iter().any(|source| reads_file(source, path)) {
             return Err(CliError::Usage(format!("the output {name} is also an input")));
         }
-        if is_zip(path) {
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
             let reason = "zip archives are only read; use .gz, .bz2, .xz or .zst";
             return Err(CliError::Usage(format!("cannot write {name}: {reason}")));
         }

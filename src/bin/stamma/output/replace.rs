@@ -2,33 +2,30 @@
 
 use std::collections::HashSet;
 use std::fs::{File, Metadata};
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
+use stamma::pipeline::ExpectedRecords;
+use stamma::stream::{Compression, Encoder, Format, Source};
 
-use crate::input::{Compression, Encoder, Input, Source};
 use crate::status::CliError;
 
-/// Returns `inputs` with each file once, however many paths lead to it.
+/// Returns `sources` with each file once, however many paths lead to it.
 ///
 /// # Errors
-/// Fails if an input is standard input, `--text`, a pipe or a device.
-pub fn select_files_to_replace(mut inputs: Vec<Input>) -> Result<Vec<Input>, CliError> {
-    let is_stream = |input: &&Input| match &input.source {
-        Source::Stdin | Source::Text(_) => true,
-        Source::File(path, metadata) => metadata.is_none() && path.exists(),
-        Source::ZipMember(_) | Source::Unreadable(_) => false,
-    };
-    if let Some(Input { name, .. }) = inputs.iter().find(is_stream) {
+/// Fails if a source is standard input, `--text`, a pipe or a device.
+pub fn select_files_to_replace(mut sources: Vec<Source>) -> Result<Vec<Source>, CliError> {
+    if let Some(stream) = sources.iter().find(|source| source.is_stream()) {
+        let name = stream.name();
         return Err(CliError::Usage(format!("--write needs files, and {name} is not one")));
     }
     let mut canonical_paths = HashSet::new();
-    inputs.retain(|input| {
-        let path = input.path().and_then(|path| path.canonicalize().ok());
+    sources.retain(|source| {
+        let path = source.metadata().and(source.path()).and_then(|path| path.canonicalize().ok());
         path.is_none_or(|path| canonical_paths.insert(path))
     });
-    Ok(inputs)
+    Ok(sources)
 }
 
 /// The new text of an input file. The file is unchanged unless [`Self::commit`] succeeds.
@@ -36,6 +33,7 @@ pub struct Replacement {
     encoder: Box<dyn Encoder>,
     temporary_file: AtomicWriteFile,
     compression: Compression,
+    format: Format,
     /// With symlinks resolved, so that the target is replaced and not the link.
     path: PathBuf,
     /// The metadata of the file before it was read.
@@ -43,33 +41,32 @@ pub struct Replacement {
 }
 
 impl Replacement {
-    /// Creates an empty temporary file beside `input`.
+    /// Creates an empty temporary file beside `source`.
     ///
     /// # Errors
     /// Fails if the file is read-only or in a zip archive, or if its owner, group or extended
     /// attributes cannot be kept.
-    pub fn create(input: &Input) -> io::Result<Self> {
-        let Source::File(path, Some(metadata)) = &input.source else {
+    pub fn create(source: &Source) -> io::Result<Self> {
+        let (Some(path), Some(metadata)) = (source.path(), source.metadata()) else {
             return Err(io::Error::other("it is in a zip archive; extract it first"));
         };
         let (compression, path) = (Compression::from_path(path), path.canonicalize()?);
         require_writable(&path)?;
         let temporary_file = create_temporary_file(&path)?;
         let encoder = compression.new_encoder(temporary_file.try_clone()?)?;
-        Ok(Self { encoder, temporary_file, compression, path, metadata: metadata.clone() })
+        let (format, metadata) = (source.format().unwrap_or_default(), metadata.clone());
+        Ok(Self { encoder, temporary_file, compression, format, path, metadata })
     }
 
-    /// Passes the decompressed text of the temporary file to `verify`, and then replaces the file.
+    /// Replaces the file, if the temporary file reads back as the `expected` records.
     ///
     /// # Errors
-    /// Fails if writing or `verify` fails, or if the file was modified after it was listed.
-    pub fn commit(
-        mut self,
-        verify: impl FnOnce(Box<dyn Read + Send>) -> io::Result<()>,
-    ) -> io::Result<()> {
+    /// Fails if writing or reading back fails, or if the file was modified after it was listed.
+    pub fn commit(mut self, expected: ExpectedRecords) -> io::Result<()> {
         self.encoder.finish()?;
         self.temporary_file.rewind()?;
-        verify(self.compression.new_decoder(self.temporary_file.try_clone()?))?;
+        expected
+            .verify(self.compression.new_decoder(self.temporary_file.try_clone()?), self.format)?;
         // Writing clears the set-user-ID and set-group-ID bits.
         self.temporary_file.set_permissions(self.metadata.permissions())?;
         let version = |metadata: &Metadata| (metadata.len(), metadata.modified().ok());

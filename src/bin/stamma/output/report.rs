@@ -5,16 +5,15 @@ use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use stamma::diagnostic::{Code, Diagnostic, Severity, printable};
-use stamma::pgn::{Game, Variant};
-use stamma::stream::ReadError;
+use stamma::diagnostic::{Code, Diagnostic, Severity};
+use stamma::pgn::Variant;
+use stamma::pipeline::{GameWriter, Pipeline, RecordReport, Report};
+use stamma::stream::{ReadError, Source};
 
 use super::file::Coverage;
-use super::games::GameWriter;
 use super::plural::format_count;
 use super::render::{DiagnosticFormat, Origin};
-use crate::args::InputFormat;
-use crate::input::Input;
+use crate::input::{is_pgn, to_read_error};
 use crate::status::{CliError, ExitStatus, print_message, print_to_stderr};
 
 /// The number of diagnostics of each severity that the human format renders. The rest are counted.
@@ -23,51 +22,8 @@ const MAX_RENDERED_PER_SEVERITY: usize = 20;
 /// A run that ends sooner shows no progress bar.
 const PROGRESS_BAR_DELAY: Duration = Duration::from_millis(400);
 
-/// What there is to report about one batch.
-#[derive(Default)]
-pub struct BatchReport {
-    pub record_count: usize,
-    /// The records that have diagnostics.
-    pub records: Vec<RecordReport>,
-    /// The names of the guessed encodings on which output depends.
-    pub guessed_encodings: BTreeSet<&'static str>,
-    /// The number of games of each variant.
-    pub variant_counts: BTreeMap<Variant, usize>,
-}
-
-pub struct RecordReport {
-    index: usize,
-    description: Option<String>,
-    /// Whether the record is a game with at least one tag or legal move.
-    has_content: bool,
-    diagnostics: Vec<Diagnostic>,
-}
-
-impl RecordReport {
-    /// `index` is that of the record in its batch.
-    pub fn new(index: usize, game: Option<&Game>, diagnostics: &[Diagnostic]) -> Self {
-        let has_content =
-            game.is_some_and(|game| !game.moves().is_empty() || game.tags().next().is_some());
-        let description = game.and_then(describe_game);
-        Self { index, description, has_content, diagnostics: diagnostics.to_vec() }
-    }
-}
-
-/// Returns as much of `round 3, Orlen - Tavik` as the tags of `game` give.
-pub fn describe_game(game: &Game) -> Option<String> {
-    const MAX_VALUE_CHARS: usize = 40;
-    let [round, white, black] = ["Round", "White", "Black"].map(|name| {
-        let value = game.tag(name).filter(|value| !matches!(value.trim(), "" | "?" | "-"))?;
-        Some(format!("{:.MAX_VALUE_CHARS$}", printable(value.trim())))
-    });
-    let players = (white.is_some() || black.is_some()).then(|| {
-        format!("{} - {}", white.as_deref().unwrap_or("?"), black.as_deref().unwrap_or("?"))
-    });
-    let round = round.map(|round| format!("round {round}"));
-    round.into_iter().chain(players).reduce(|round, players| format!("{round}, {players}"))
-}
-
 pub struct Reporter {
+    pipeline: Pipeline,
     format: DiagnosticFormat,
     /// Whether diagnostics are the result of the command, as they are for `check`.
     writes_to_stdout: bool,
@@ -81,7 +37,8 @@ pub struct Reporter {
     file_count: usize,
     game_count: usize,
     position_count: usize,
-    input_record_count: usize,
+    selected_count: usize,
+    source_record_count: usize,
     guessed_encodings: BTreeSet<&'static str>,
     variant_counts: BTreeMap<Variant, usize>,
     /// What the command does with the games of a variant.
@@ -98,9 +55,10 @@ pub struct Reporter {
 
 impl Reporter {
     /// Returns a reporter that prints diagnostics to standard error.
-    pub fn new(inputs: &[Input]) -> Self {
-        let size = inputs.iter().map(Input::size).sum();
+    pub fn new(pipeline: &Pipeline) -> Self {
+        let size = pipeline.sources().iter().map(Source::size).sum();
         Self {
+            pipeline: pipeline.clone(),
             format: DiagnosticFormat::Human,
             writes_to_stdout: false,
             failure_severity: Severity::Error,
@@ -113,7 +71,8 @@ impl Reporter {
             file_count: 0,
             game_count: 0,
             position_count: 0,
-            input_record_count: 0,
+            selected_count: 0,
+            source_record_count: 0,
             guessed_encodings: BTreeSet::new(),
             variant_counts: BTreeMap::new(),
             variant_handling: "carried through without a board, so no move is checked for legality",
@@ -134,6 +93,10 @@ impl Reporter {
     /// Sets the words of the note on variants that say what the command does with their games.
     pub fn with_variant_handling(self, variant_handling: &'static str) -> Self {
         Self { variant_handling, ..self }
+    }
+
+    pub fn pipeline(&self) -> &Pipeline {
+        &self.pipeline
     }
 
     pub fn progress(&self) -> &ProgressBar {
@@ -157,9 +120,9 @@ impl Reporter {
         self.error_record_count
     }
 
-    /// Returns the number of records so far in the current input.
-    pub fn input_record_count(&self) -> usize {
-        self.input_record_count
+    /// Returns the number of records that the query has selected.
+    pub fn selected_count(&self) -> usize {
+        self.selected_count
     }
 
     /// Returns whether the run has read a game, and was not ended by a closed pipe.
@@ -167,18 +130,18 @@ impl Reporter {
         self.game_count > 0 && !self.is_pipe_closed
     }
 
-    pub fn begin_input(&mut self) {
+    pub fn begin_source(&mut self) {
         self.file_count += 1;
-        self.input_record_count = 0;
+        self.source_record_count = 0;
     }
 
-    /// Prints the notes on variants and on guessed encodings, if `input` needs them.
-    pub fn end_input(&mut self, input: &Input) {
+    /// Prints the notes on variants and on guessed encodings, if `source` needs them.
+    pub fn end_source(&mut self, source: &Source) {
         let counts = std::mem::take(&mut self.variant_counts);
         if !counts.is_empty() {
             let message = format!(
                 "{} has {} of {} ({}): {}",
-                input.name,
+                source.name(),
                 format_count(counts.values().sum(), "game"),
                 if counts.len() == 1 { "another variant" } else { "other variants" },
                 Vec::from_iter(counts.keys().map(Variant::to_string)).join(", "),
@@ -187,29 +150,24 @@ impl Reporter {
             self.progress.suspend(|| print_message("note", &message));
         }
         let encodings = std::mem::take(&mut self.guessed_encodings);
-        self.note_encodings(input, encodings);
+        self.note_encodings(source, encodings);
     }
 
-    /// Finishes `writer`, and names the guess for each of `inputs` that it converted to UTF-8.
-    pub fn finish_games(
-        &self,
-        writer: GameWriter<impl Write>,
-        inputs: &[Input],
-    ) -> Result<(), CliError> {
-        let mut conversions = self.progress.suspend(|| writer.finish())?;
-        for input in inputs {
-            self.note_encodings(input, conversions.remove(&input.index).unwrap_or_default());
+    /// Finishes `writer`, and names the guess for each source that it converted to UTF-8.
+    pub fn finish_games(&self, writer: GameWriter<impl Write>) -> Result<(), CliError> {
+        for (index, encodings) in self.progress.suspend(|| writer.finish())? {
+            self.note_encodings(&self.pipeline.sources()[index], encodings);
         }
         Ok(())
     }
 
-    fn note_encodings(&self, input: &Input, encodings: BTreeSet<&'static str>) {
+    fn note_encodings(&self, source: &Source, encodings: BTreeSet<&'static str>) {
         let names = Vec::from_iter(encodings);
         if !names.is_empty() {
             let message = format!(
                 "{} is not UTF-8, and its encoding was guessed as {}; if names or comments look \
                  wrong, pass --encoding",
-                input.name,
+                source.name(),
                 names.join(" and ")
             );
             self.progress.suspend(|| print_message("note", &message));
@@ -222,30 +180,29 @@ impl Reporter {
         self.status = self.status.max(status);
     }
 
-    pub fn add_read_error(&mut self, input: &Input, error: ReadError) -> Result<(), CliError> {
+    pub fn add_read_error(&mut self, source: &Source, error: ReadError) -> Result<(), CliError> {
         self.has_unread_input = true;
-        self.end_input(input);
+        self.end_source(source);
         let error = match error {
-            ReadError::Io(error) => input.read_error(error),
+            ReadError::Io(error) => to_read_error(source, error),
             ReadError::TooLong(error) => {
-                let records = vec![RecordReport::new(0, None, error.diagnostics())];
-                self.add_batch(
-                    input,
-                    BatchReport { record_count: 1, records, ..Default::default() },
-                )?;
-                CliError::InvalidInput(format!("the rest of {} was not read", input.name))
+                let mut report = Report::default();
+                report.record_count = 1;
+                report.add_diagnostics(0, None, error.diagnostics());
+                self.add_report(source, &report)?;
+                CliError::InvalidInput(format!("the rest of {} was not read", source.name()))
             }
         };
         self.record_status(Err(error));
         Ok(())
     }
 
-    pub fn add_batch(&mut self, input: &Input, mut batch: BatchReport) -> Result<(), CliError> {
+    pub fn add_report(&mut self, source: &Source, report: &Report) -> Result<(), CliError> {
         let mut text = String::new();
-        for RecordReport { index, description, has_content, diagnostics } in &batch.records {
+        for RecordReport { index, description, has_content, diagnostics, .. } in &report.records {
             let origin = Origin {
-                file_name: &input.name,
-                record_number: self.input_record_count + index + 1,
+                file_name: source.name(),
+                record_number: self.source_record_count + index + 1,
                 description: description.as_deref(),
                 is_repairing: self.is_repairing,
             };
@@ -257,14 +214,15 @@ impl Reporter {
                 diagnostics.iter().filter_map(|diagnostic| self.add_diagnostic(diagnostic, origin)),
             );
         }
-        self.guessed_encodings.append(&mut batch.guessed_encodings);
-        for (variant, count) in batch.variant_counts {
+        self.guessed_encodings.extend(&report.guessed_encodings);
+        for (&variant, count) in &report.variant_counts {
             *self.variant_counts.entry(variant).or_default() += count;
         }
-        self.input_record_count += batch.record_count;
-        match input.format.unwrap_or_default() {
-            InputFormat::Pgn => self.game_count += batch.record_count,
-            InputFormat::Fen | InputFormat::Epd => self.position_count += batch.record_count,
+        self.selected_count += report.selected_count;
+        self.source_record_count += report.record_count;
+        match is_pgn(source) {
+            true => self.game_count += report.record_count,
+            false => self.position_count += report.record_count,
         }
         if self.progress_deadline.take_if(|deadline| *deadline < Instant::now()).is_some() {
             self.show_progress_bar();

@@ -1,28 +1,26 @@
 //! `stamma fix`
 
-mod batch;
-mod destination;
 mod other_sheets;
 mod prompt;
 mod question;
+mod sink;
 
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::Args;
+use stamma::pipeline::{GameWriter, Reviewer};
 use stamma::repair::Repairer;
-use stamma::stream::map_in_order;
 
-use crate::args::{BatchArgs, InputFormat};
-use crate::input::{Input, discover_inputs};
-use crate::output::{GameWriter, Reporter, Stdout, format_count, select_files_to_replace};
-use crate::record::split_batches;
-use crate::status::{CliError, ExitStatus, print_message};
-use batch::{BatchRepairer, GameMessage, format_title};
-use destination::Destination;
-use other_sheets::SheetFiles;
-use prompt::Prompt;
+use self::other_sheets::SheetFiles;
+use self::prompt::Prompt;
+use self::sink::RepairSink;
+use crate::args::BatchArgs;
+use crate::input::{discover_sources, is_pgn};
+use crate::output::{Reporter, Stdout, format_count, select_files_to_replace};
+use crate::status::{CliError, ExitStatus};
 
 #[derive(Debug, Args)]
 #[command(
@@ -46,56 +44,42 @@ pub struct FixArgs {
     batch: BatchArgs,
 }
 
-#[derive(Default)]
-struct Totals {
-    game_count: usize,
-    edit_count: usize,
-    conflict_count: usize,
-    file_count: usize,
-}
-
 pub fn run(args: &FixArgs) -> Result<ExitStatus, CliError> {
     if !args.best && !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
         let message = "fix needs a terminal for its questions; pass --best to apply the likeliest \
                        reconstruction without asking";
         return Err(CliError::Usage(message.into()));
     }
-    let mut inputs = discover_inputs(&args.batch.parse);
+    let mut sources = discover_sources(&args.batch.parse);
     if args.write {
-        inputs = select_files_to_replace(inputs)?;
+        sources = select_files_to_replace(sources)?;
     }
-    inputs.retain(|input| input.format.unwrap_or_default() == InputFormat::Pgn);
-    if inputs.is_empty() {
+    sources.retain(is_pgn);
+    if sources.is_empty() {
         return Err(CliError::Usage("fix repairs only games, and no input is PGN".into()));
     }
     let options = args.batch.parse.options();
     let (mut repairer, encoding) = (Repairer::new(options), args.batch.parse.input.encoding);
     let read_sheets = |path| SheetFiles::read(path, encoding, options, &mut repairer);
     let sheet_files = args.other_sheet.as_deref().map(read_sheets).transpose()?;
-    let prompt = (!args.best).then(|| Prompt::new(options)).transpose()?;
-    let repairer =
-        BatchRepairer { options, repairer, has_other_sheets: sheet_files.is_some(), prompt };
-    let mut reporter = Reporter::new(&inputs).with_variant_handling("copied unchanged");
+    let prompt = (!args.best).then(|| Prompt::new(options).map(Arc::new)).transpose()?;
+    let (mut pipeline, repairer) =
+        (args.batch.build_pipeline(sources, options), Arc::new(repairer));
+    let mut reporter = Reporter::new(&pipeline).with_variant_handling("copied unchanged");
     reporter.is_repairing = true;
-    if !args.best {
+    if prompt.is_some() {
+        pipeline = pipeline.thread_count(NonZeroUsize::MIN);
         // A progress bar would overwrite the questions.
         reporter.progress().finish_and_clear();
     }
-    let mut totals = Totals::default();
-    let mut writer = GameWriter::new(Stdout::new(), options, inputs.len());
-    for input in &inputs {
-        reporter.begin_input();
-        match fix_input(input, args, &repairer, &mut writer, &mut reporter, &mut totals) {
-            Err(error @ CliError::Output(_)) => {
-                reporter.absorb_broken_pipe(error)?;
-                return reporter.finish(&[]);
-            }
-            result => reporter.record_status(result.map(|()| ExitStatus::Success)),
-        }
-    }
-    reporter.finish_games(writer, &inputs).or_else(|error| reporter.absorb_broken_pipe(error))?;
-    if let Some(sheet_files) = sheet_files.filter(|_| !repairer.has_quit()) {
-        reporter.progress().suspend(|| sheet_files.report_unpaired(&repairer.repairer));
+    let mut events = pipeline.repair(repairer.clone(), prompt.clone().map(|prompt| prompt as _));
+    let mut sink = RepairSink::new(GameWriter::new(Stdout::new(), &pipeline), args.write);
+    reporter.consume(&mut events, &mut sink)?;
+    let RepairSink { stdout, totals, .. } = sink;
+    reporter.finish_games(stdout).or_else(|error| reporter.absorb_broken_pipe(error))?;
+    let is_complete = reporter.has_read_games() && !prompt.is_some_and(|prompt| prompt.has_quit());
+    if let Some(sheet_files) = sheet_files.filter(|_| is_complete) {
+        reporter.progress().suspend(|| sheet_files.report_unpaired(&repairer));
     }
     let (games, edits) =
         (format_count(totals.game_count, "game"), format_count(totals.edit_count, "edit"));
@@ -108,64 +92,4 @@ pub fn run(args: &FixArgs) -> Result<ExitStatus, CliError> {
         args.write.then(|| format!("{} rewritten", format_count(totals.file_count, "file"))),
     );
     reporter.finish(&summaries)
-}
-
-/// Repairs the games of `input`, and reports the diagnostics of those that stay as they are.
-fn fix_input(
-    input: &Input,
-    args: &FixArgs,
-    repairer: &BatchRepairer,
-    writer: &mut GameWriter<Stdout>,
-    reporter: &mut Reporter,
-    totals: &mut Totals,
-) -> Result<(), CliError> {
-    let options = args.batch.parse.options();
-    let source = input.open(reporter.progress()).map_err(|error| input.read_error(error))?;
-    let mut destination = Destination::new(input, args.write);
-    let thread_count = if args.best { args.batch.thread_count() } else { NonZeroUsize::MIN };
-    let mut is_complete = true;
-    map_in_order(
-        split_batches(source.keep_utf8_bom(), InputFormat::Pgn, options),
-        thread_count,
-        |batch| batch.map(|batch| repairer.repair_batch(&batch, &input.name)),
-        |repaired| match repaired {
-            Ok(repaired) => {
-                totals.game_count += repaired.game_count;
-                totals.edit_count += repaired.edit_count;
-                totals.conflict_count += repaired.conflict_count;
-                destination.write(&repaired, writer)?;
-                let first_index = reporter.input_record_count();
-                reporter.add_batch(input, repaired.report)?;
-                for message in &repaired.messages {
-                    report_message(message, &input.name, first_index, reporter);
-                }
-                Ok(())
-            }
-            Err(error) => {
-                is_complete = false;
-                reporter.add_read_error(input, error)
-            }
-        },
-    )?;
-    if is_complete {
-        reporter.end_input(input);
-        totals.file_count += usize::from(destination.commit(options)?);
-    }
-    Ok(())
-}
-
-/// Prints `message`, whose batch starts with the game at `first_index` of its file.
-fn report_message(
-    message: &GameMessage,
-    file_name: &str,
-    first_index: usize,
-    reporter: &mut Reporter,
-) {
-    let title =
-        format_title(file_name, first_index + message.index, message.description.as_deref());
-    let text = format!("{title}: {}", message.text);
-    match message.is_error {
-        true => reporter.record_status(Err(CliError::InvalidInput(text))),
-        false => reporter.progress().suspend(|| print_message("note", &text)),
-    }
 }

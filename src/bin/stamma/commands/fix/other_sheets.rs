@@ -2,17 +2,14 @@
 
 use std::path::Path;
 
-use indicatif::ProgressBar;
 use stamma::Options;
-use stamma::pgn::Games;
+use stamma::pipeline::Pipeline;
 use stamma::repair::Repairer;
-use stamma::stream::Encoding;
+use stamma::stream::{Encoding, Format, ReadError};
 
-use super::batch::format_title;
-use crate::args::{InputArgs, InputFormat};
-use crate::input::list_inputs;
-use crate::output::describe_game;
-use crate::record::split_batches;
+use super::sink::format_title;
+use crate::args::InputArgs;
+use crate::input::{list_sources, to_read_error};
 use crate::status::{CliError, print_message};
 
 /// The name of each file, with the index of its first sheet among all sheets.
@@ -27,19 +24,16 @@ impl SheetFiles {
         repairer: &mut Repairer,
     ) -> Result<Self, CliError> {
         let (mut files, mut sheet_count) = (Vec::new(), 0);
-        for input in
-            list_inputs(&InputArgs { paths: vec![path.into()], text: None, encoding }, None)
-        {
-            files.push((input.name.clone(), sheet_count));
-            let source =
-                input.open(&ProgressBar::hidden()).map_err(|error| input.read_error(error))?;
-            for batch in split_batches(source, InputFormat::Pgn, options) {
-                let batch =
-                    batch.map_err(|error| input.read_error(std::io::Error::other(error)))?;
-                for game in Games::in_batch(&batch, options) {
-                    repairer.add_other_sheet(game);
-                    sheet_count += 1;
-                }
+        let args = InputArgs { paths: vec![path.into()], text: None, encoding };
+        for source in list_sources(&args, Some(Format::Pgn)) {
+            files.push((source.name().into(), sheet_count));
+            for game in Pipeline::new([source.clone()]).options(options).games() {
+                let game = game.map_err(|error| match error {
+                    ReadError::Io(error) => to_read_error(&source, error),
+                    error => to_read_error(&source, std::io::Error::other(error)),
+                })?;
+                repairer.add_other_sheet(game);
+                sheet_count += 1;
             }
         }
         match sheet_count {
@@ -51,7 +45,7 @@ impl SheetFiles {
     pub fn report_unpaired(&self, repairer: &Repairer) {
         for (index, game) in repairer.unpaired_sheets() {
             let (name, first_index) = &self.0[self.0.partition_point(|file| file.1 <= index) - 1];
-            let title = format_title(name, index - first_index, describe_game(game).as_deref());
+            let title = format_title(name, index - first_index, game.describe().as_deref());
             print_message(
                 "note",
                 &format!("{title}: this sheet matches no game, and was not used"),

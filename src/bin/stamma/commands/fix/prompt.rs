@@ -9,11 +9,13 @@ use rustyline::{Behavior, Config, DefaultEditor};
 use signal_hook::consts::SIGINT;
 use stamma::diagnostic::printable;
 use stamma::pgn::Game;
+use stamma::pipeline::Reviewer;
 use stamma::repair::{Edit, GameRepair};
+use stamma::stream::Source;
 use stamma::{Color, Options, Span};
 
 use super::question::format_question;
-use crate::output::{describe_game, format_count};
+use crate::output::format_count;
 use crate::status::{CliError, print_to_stderr};
 
 /// An alternative with a lower confidence is not listed.
@@ -67,55 +69,6 @@ impl Prompt {
             .and_then(|_| signal_hook::flag::register(SIGINT, has_quit.clone()))
             .map_err(|error| describe(error.into()))?;
         Ok(Self { options, editor, has_quit, accepts_all: AtomicBool::new(false) })
-    }
-
-    pub fn has_quit(&self) -> bool {
-        self.has_quit.load(Ordering::Relaxed)
-    }
-
-    /// Asks about each edit of each of `repairs`, the least certain of a game first. If the user
-    /// quits, only the repairs of the finished games remain.
-    pub fn review_games(&self, games: &[Game], repairs: &mut Vec<GameRepair>, file_name: &str) {
-        let identify = |edit: &Edit| (edit.span(), edit.position().turn());
-        let initial_repairs = repairs.clone();
-        let start_review = |game_index: usize| {
-            let repair = initial_repairs.get(game_index).cloned().unwrap_or_default();
-            Review { game_index, repair, skipped_edits: Vec::new() }
-        };
-        let (mut review, mut history) = (start_review(0), Vec::new());
-        while review.game_index < repairs.len() {
-            let edits = review.repair.reconstruction().map_or_default(|best| best.edits());
-            let mut open_edits: Vec<&Edit> = edits.iter().collect();
-            open_edits.retain(|edit| {
-                !edit.is_confirmed() && !review.skipped_edits.contains(&identify(edit))
-            });
-            open_edits.sort_by(|first, second| first.confidence().total_cmp(&second.confidence()));
-            if open_edits.is_empty() || self.accepts_all.load(Ordering::Relaxed) {
-                repairs[review.game_index] = review.repair;
-                review = start_review(review.game_index + 1);
-                continue;
-            }
-            let game = &games[review.game_index];
-            let title =
-                describe_game(game).map_or_default(|description| format!(": {description}"));
-            let title = format!("{file_name}{title}");
-            let mut next = review.clone();
-            match self.ask_question(&title, game, &review.repair, &open_edits, !history.is_empty())
-            {
-                Answer::Constraint(repair) => next.repair = repair,
-                Answer::Skip => next.skipped_edits.push(identify(open_edits[0])),
-                Answer::AcceptGame => next.skipped_edits.extend(edits.iter().map(identify)),
-                Answer::Undo => {
-                    review = history.pop().expect("undo is offered only after an answer");
-                    continue;
-                }
-                Answer::Quit => {
-                    self.has_quit.store(true, Ordering::Relaxed);
-                    return repairs.truncate(review.game_index);
-                }
-            }
-            history.push(std::mem::replace(&mut review, next));
-        }
     }
 
     /// Asks about the first of `open_edits` until the answer is valid.
@@ -193,5 +146,55 @@ impl Prompt {
             repair.with_move(choices[0], parsed.value.ok_or_else(describe_error)?)
         };
         constrained.ok_or("no plausible game has that move at this ply; choose another".into())
+    }
+}
+
+impl Reviewer for Prompt {
+    fn has_quit(&self) -> bool {
+        self.has_quit.load(Ordering::Relaxed)
+    }
+
+    /// Asks about each edit of each of `repairs`, the least certain of a game first. If the user
+    /// quits, only the repairs of the finished games remain.
+    fn review_games(&self, games: &[Game], repairs: &mut Vec<GameRepair>, source: &Source) {
+        let identify = |edit: &Edit| (edit.span(), edit.position().turn());
+        let initial_repairs = repairs.clone();
+        let start_review = |game_index: usize| {
+            let repair = initial_repairs.get(game_index).cloned().unwrap_or_default();
+            Review { game_index, repair, skipped_edits: Vec::new() }
+        };
+        let (mut review, mut history) = (start_review(0), Vec::new());
+        while review.game_index < repairs.len() {
+            let edits = review.repair.reconstruction().map_or_default(|best| best.edits());
+            let mut open_edits: Vec<&Edit> = edits.iter().collect();
+            open_edits.retain(|edit| {
+                !edit.is_confirmed() && !review.skipped_edits.contains(&identify(edit))
+            });
+            open_edits.sort_by(|first, second| first.confidence().total_cmp(&second.confidence()));
+            if open_edits.is_empty() || self.accepts_all.load(Ordering::Relaxed) {
+                repairs[review.game_index] = review.repair;
+                review = start_review(review.game_index + 1);
+                continue;
+            }
+            let game = &games[review.game_index];
+            let title = game.describe().map_or_default(|description| format!(": {description}"));
+            let title = format!("{}{title}", source.name());
+            let mut next = review.clone();
+            match self.ask_question(&title, game, &review.repair, &open_edits, !history.is_empty())
+            {
+                Answer::Constraint(repair) => next.repair = repair,
+                Answer::Skip => next.skipped_edits.push(identify(open_edits[0])),
+                Answer::AcceptGame => next.skipped_edits.extend(edits.iter().map(identify)),
+                Answer::Undo => {
+                    review = history.pop().expect("undo is offered only after an answer");
+                    continue;
+                }
+                Answer::Quit => {
+                    self.has_quit.store(true, Ordering::Relaxed);
+                    return repairs.truncate(review.game_index);
+                }
+            }
+            history.push(std::mem::replace(&mut review, next));
+        }
     }
 }

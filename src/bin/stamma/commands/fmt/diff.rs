@@ -7,12 +7,11 @@ use similar::udiff::UnifiedHunkHeader;
 use similar::{Algorithm, DiffOp};
 use stamma::diagnostic::printable;
 use stamma::pgn::StripCounts;
+use stamma::pipeline::{Chunk, Formatted};
+use stamma::stream::Source;
 
-use super::job::FormattedBatch;
 use super::sink::Destination;
-use crate::input::Input;
 use crate::output::Stdout;
-use crate::pipeline::InputBatch;
 use crate::status::{CliError, print_message};
 
 /// After this long on one batch, the diff is correct but may not be minimal.
@@ -49,38 +48,34 @@ impl Side {
 }
 
 impl Destination for Differ {
-    fn begin_input(&mut self) {
+    fn begin_source(&mut self) {
         *self = Self { changed_file_count: self.changed_file_count, ..Self::default() };
     }
 
-    fn write(
-        &mut self,
-        output: &mut FormattedBatch,
-        batch: &InputBatch<'_>,
-    ) -> Result<(), CliError> {
+    fn write(&mut self, chunk: &Chunk<Formatted>, source: &Source) -> Result<(), CliError> {
         // The previous batch is now known not to be the last.
-        if batch.batch.text().contains(&b'\n') {
-            self.print_hunks(batch.input, false)?;
+        if chunk.batch.text().contains(&b'\n') {
+            self.print_hunks(source, false)?;
         }
-        if output.text != batch.batch.text() {
+        if chunk.output.text != chunk.batch.text() {
             self.mark_changed();
         }
-        self.old.pending.extend_from_slice(batch.batch.text());
-        self.new.pending.extend_from_slice(&output.text);
+        self.old.pending.extend_from_slice(chunk.batch.text());
+        self.new.pending.extend_from_slice(&chunk.output.text);
         Ok(())
     }
 
-    fn end_input(
+    fn end_source(
         &mut self,
-        input: &Input,
+        source: &Source,
         is_converted: bool,
         _: StripCounts,
     ) -> Result<(), CliError> {
         if is_converted {
             self.mark_changed();
-            print_message("note", &format!("{} would be converted to UTF-8", input.name));
+            print_message("note", &format!("{} would be converted to UTF-8", source.name()));
         }
-        Ok(self.print_hunks(input, true)?)
+        Ok(self.print_hunks(source, true)?)
     }
 }
 
@@ -89,7 +84,7 @@ impl Differ {
         self.changed_file_count += usize::from(!std::mem::replace(&mut self.has_changed, true));
     }
 
-    fn print_hunks(&mut self, input: &Input, is_last: bool) -> io::Result<()> {
+    fn print_hunks(&mut self, source: &Source, is_last: bool) -> io::Result<()> {
         let texts = [self.old.take_lines(is_last), self.new.take_lines(is_last)];
         let [old, new]: [Vec<&[u8]>; 2] =
             texts.each_ref().map(|text| text.split_inclusive(|&byte| byte == b'\n').collect());
@@ -100,8 +95,12 @@ impl Differ {
         for mut hunk in similar::group_diff_ops(operations, CONTEXT_LINES) {
             if !std::mem::replace(&mut self.has_header, true) {
                 // A tab ends a name that contains a space.
-                let terminator = if input.name.contains(' ') { "\t" } else { "" };
-                write!(diff, "--- {0}{terminator}\n+++ {0}{terminator}\n", printable(&input.name))?;
+                let terminator = if source.name().contains(' ') { "\t" } else { "" };
+                write!(
+                    diff,
+                    "--- {0}{terminator}\n+++ {0}{terminator}\n",
+                    printable(source.name())
+                )?;
             }
             if !is_last {
                 balance_context(&mut hunk);

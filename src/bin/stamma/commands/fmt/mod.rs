@@ -1,28 +1,21 @@
 //! `stamma fmt`
 
 mod diff;
-mod job;
-mod print;
 mod rewrite;
 mod sink;
-mod verify;
-
-use std::sync::OnceLock;
 
 use clap::{Args, ValueEnum};
 use stamma::Language;
 use stamma::diagnostic::Severity;
 use stamma::pgn::{Annotation, Formatter, StripCounts, Style};
+use stamma::pipeline::{FormatCounts, FormatMode, GameWriter};
 
+use self::diff::Differ;
+use self::sink::{Destination, FormatSink};
 use crate::args::BatchArgs;
-use crate::input::discover_inputs;
-use crate::output::{GameWriter, Reporter, Stdout, format_count, select_files_to_replace};
-use crate::pipeline::Pipeline;
+use crate::input::discover_sources;
+use crate::output::{Reporter, Stdout, format_count, select_files_to_replace};
 use crate::status::{CliError, ExitStatus};
-use diff::Differ;
-use job::{Counts, FormatJob};
-use print::Printer;
-use sink::{Destination, FormatSink};
 
 #[derive(Debug, Args)]
 #[command(after_help = "Examples:
@@ -95,26 +88,22 @@ impl FmtArgs {
 }
 
 pub fn run(args: &FmtArgs) -> Result<ExitStatus, CliError> {
-    let mut inputs = discover_inputs(&args.batch.parse);
+    let mut sources = discover_sources(&args.batch.parse);
     if args.write {
-        inputs = select_files_to_replace(inputs)?;
+        sources = select_files_to_replace(sources)?;
     }
-    let printed_line_ending = &OnceLock::new();
-    let job = FormatJob {
-        skip_severity: if args.accept_warnings { Severity::Error } else { Severity::Warning },
-        formatter: args.build_formatter(),
-        verifies: args.write,
-        printed_line_ending,
-    };
-    let options = args.batch.parse.options();
-    let pipeline = Pipeline { inputs: &inputs, args: &args.batch, options, job };
-    let (mut reporter, mut totals) = (Reporter::new(&inputs), Counts::default());
-    let mut run_pipeline = |destination: &mut dyn Destination| {
+    let pipeline = args.batch.build_pipeline(sources, args.batch.parse.options());
+    let (mut reporter, mut totals) = (Reporter::new(&pipeline), FormatCounts::default());
+    let mut run_pipeline = |mode, destination: &mut dyn Destination| {
+        let skip_severity = if args.accept_warnings { Severity::Error } else { Severity::Warning };
         let translates = args.batch.parse.notation.language != Language::English;
-        pipeline.run(&mut FormatSink::new(destination, translates, &mut totals), &mut reporter)
+        let mut events = pipeline.format(args.build_formatter(), skip_severity, mode);
+        reporter.consume(&mut events, &mut FormatSink::new(destination, translates, &mut totals))
     };
     let file_summary = if args.write {
-        let results = rewrite::rewrite_files(&inputs, &mut run_pipeline)?;
+        let results = rewrite::rewrite_files(pipeline.sources(), &mut |destination| {
+            run_pipeline(FormatMode::Replace, destination)
+        })?;
         let (mut file_count, mut stripped) = (0, StripCounts::default());
         for result in results {
             reporter.record_status(result.map(|counts| {
@@ -128,17 +117,15 @@ pub fn run(args: &FmtArgs) -> Result<ExitStatus, CliError> {
         Some(format!("{} rewritten{removed}", format_count(file_count, "file")))
     } else if args.check {
         let mut differ = Differ::default();
-        run_pipeline(&mut differ)?;
+        run_pipeline(FormatMode::Compare, &mut differ)?;
         if differ.changed_file_count > 0 {
             reporter.record_status(Ok(ExitStatus::InvalidInput));
         }
         Some(format!("{} would change", format_count(differ.changed_file_count, "file")))
     } else {
-        let mut writer = GameWriter::new(Stdout::new(), options, inputs.len());
-        run_pipeline(&mut Printer { writer: &mut writer, line_ending: printed_line_ending })?;
-        reporter
-            .finish_games(writer, &inputs)
-            .or_else(|error| reporter.absorb_broken_pipe(error))?;
+        let mut writer = GameWriter::new(Stdout::new(), &pipeline);
+        run_pipeline(FormatMode::Concatenate, &mut writer)?;
+        reporter.finish_games(writer).or_else(|error| reporter.absorb_broken_pipe(error))?;
         None
     };
     let verbatim_summary = match (totals.verbatim, totals.verbatim_for_warnings) {

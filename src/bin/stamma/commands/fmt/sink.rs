@@ -1,91 +1,88 @@
-//! The totals of each input, and the decision whether its formatted text may be used.
+//! The totals of each source, and the decision whether its formatted text may be used.
 
 use stamma::pgn::StripCounts;
+use stamma::pipeline::{Chunk, FormatCounts, Formatted, GameWriter};
+use stamma::stream::Source;
 
-use super::job::{Counts, FormatError, FormattedBatch};
-use crate::input::Input;
-use crate::pipeline::{InputBatch, Sink};
-use crate::status::{CliError, ExitStatus};
+use crate::output::Stdout;
+use crate::sink::Sink;
+use crate::status::CliError;
 
-/// Where formatted text goes: standard output, a diff, or the input file.
+/// Where formatted text goes: standard output, a diff, or the file that it came from.
 pub trait Destination {
-    fn begin_input(&mut self);
+    fn begin_source(&mut self) {}
 
-    fn write(
-        &mut self,
-        output: &mut FormattedBatch,
-        batch: &InputBatch<'_>,
-    ) -> Result<(), CliError>;
+    fn write(&mut self, chunk: &Chunk<Formatted>, source: &Source) -> Result<(), CliError>;
 
-    /// Is called if all of `input` was read and formatted. `is_converted` is whether `--encoding`
+    /// Is called if all of `source` was read and formatted. `is_converted` is whether `--encoding`
     /// changes its bytes, even if its text is the same.
-    fn end_input(
+    fn end_source(
         &mut self,
-        input: &Input,
-        is_converted: bool,
-        stripped: StripCounts,
-    ) -> Result<(), CliError>;
+        _source: &Source,
+        _is_converted: bool,
+        _stripped: StripCounts,
+    ) -> Result<(), CliError> {
+        Ok(())
+    }
 }
 
-/// Passes batches to a [`Destination`], and reports the inputs that cannot be formatted.
+impl Destination for GameWriter<Stdout> {
+    fn write(&mut self, chunk: &Chunk<Formatted>, _: &Source) -> Result<(), CliError> {
+        Ok(self.write_text(chunk.source_index, &chunk.output.text)?)
+    }
+}
+
+/// Passes chunks to a [`Destination`], and reports the sources that cannot be formatted.
 pub struct FormatSink<'a> {
     destination: &'a mut dyn Destination,
     /// Whether the piece letters of the input are not English.
     translates: bool,
     is_transcoded: bool,
-    error: Option<FormatError>,
-    input_counts: Counts,
-    totals: &'a mut Counts,
+    source_counts: FormatCounts,
+    totals: &'a mut FormatCounts,
 }
 
 impl<'a> FormatSink<'a> {
     pub fn new(
         destination: &'a mut dyn Destination,
         translates: bool,
-        totals: &'a mut Counts,
+        totals: &'a mut FormatCounts,
     ) -> Self {
-        Self {
-            destination,
-            translates,
-            is_transcoded: false,
-            error: None,
-            input_counts: Counts::default(),
-            totals,
-        }
+        let source_counts = FormatCounts::default();
+        Self { destination, translates, is_transcoded: false, source_counts, totals }
     }
 }
 
-impl Sink<FormattedBatch> for FormatSink<'_> {
-    fn begin_input(&mut self, _: &Input) {
-        (self.is_transcoded, self.error, self.input_counts) = Default::default();
-        self.destination.begin_input();
+impl Sink<Formatted> for FormatSink<'_> {
+    fn begin_source(&mut self) {
+        (self.is_transcoded, self.source_counts) = Default::default();
+        self.destination.begin_source();
     }
 
-    fn write(
-        &mut self,
-        output: &mut FormattedBatch,
-        batch: &InputBatch<'_>,
-    ) -> Result<(), CliError> {
-        self.destination.write(output, batch)?;
-        self.is_transcoded = batch.is_transcoded;
-        self.input_counts += output.counts;
-        *self.totals += std::mem::take(&mut output.counts);
-        output.text.clear();
-        output.record_hashes.clear();
-        self.error = self.error.or(output.error.take());
+    fn write(&mut self, chunk: &mut Chunk<Formatted>, source: &Source) -> Result<(), CliError> {
+        self.destination.write(chunk, source)?;
+        self.is_transcoded = chunk.is_transcoded;
+        self.source_counts += chunk.output.counts;
+        *self.totals += chunk.output.counts;
         Ok(())
     }
 
-    fn end_input(&mut self, input: &Input) -> Result<ExitStatus, CliError> {
-        let Counts { formatted, verbatim, verbatim_for_warnings, stripped } = self.input_counts;
-        let is_mixed = self.translates && formatted > 0 && verbatim > 0;
-        if let Some(error) = self.error.or(is_mixed.then_some(FormatError::MixedLanguages)) {
-            return Err(CliError::InvalidInput(format!("cannot format {}: {error}", input.name)));
+    fn end_source(&mut self, source: &Source) -> Result<(), CliError> {
+        let FormatCounts { formatted, verbatim, verbatim_for_warnings, .. } = self.source_counts;
+        let reject = |reason| {
+            Err(CliError::InvalidInput(format!("cannot format {}: {reason}", source.name())))
+        };
+        if self.source_counts.unverified > 0 {
+            return reject("a record in it would not read back the same");
+        } else if self.translates && formatted > 0 && verbatim > 0 {
+            return reject(
+                "records with errors or warnings are not translated, so it would mix two \
+                 languages; correct them, or pass --accept-warnings",
+            );
         }
         // If every record has errors, the encoding may be the wrong one.
         let has_only_errors = formatted == 0 && verbatim > verbatim_for_warnings;
-        let is_converted = self.is_transcoded && input.encoding.is_some() && !has_only_errors;
-        self.destination.end_input(input, is_converted, stripped)?;
-        Ok(ExitStatus::Success)
+        let is_converted = self.is_transcoded && source.encoding().is_some() && !has_only_errors;
+        self.destination.end_source(source, is_converted, self.source_counts.stripped)
     }
 }

@@ -4,20 +4,19 @@ mod selector;
 
 use std::io::{self, Cursor, Read, Write};
 use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use clap::{Args, ValueEnum};
-use indicatif::ProgressBar;
-use stamma::Color;
 use stamma::diagnostic::Diagnostic;
 use stamma::draw::BoardView;
-use stamma::pgn::Game;
-use stamma::stream::ReadError;
+use stamma::pipeline::{Content, Event, Pipeline, Record};
+use stamma::stream::{Format, ReadError, Source};
+use stamma::{Color, Options};
 
 use self::selector::PlySelector;
-use crate::args::{InputFormat, ParseArgs};
-use crate::input::{Input, Source, list_inputs};
+use crate::args::ParseArgs;
+use crate::input::{announce_terminal_input, list_sources, to_read_error};
 use crate::output::{Stdout, print_diagnostics};
-use crate::record::{Content, split_batches, visit_records};
 use crate::status::{CliError, ExitStatus};
 
 /// The length of the prefix that decides the input format. It is enough for any one diagram.
@@ -69,20 +68,20 @@ struct Selection {
 
 pub fn run(args: &ShowArgs) -> Result<ExitStatus, CliError> {
     let mut status = ExitStatus::Success;
-    for input in list_inputs(&args.parse.input, args.parse.from) {
-        let Selection { view, diagnostics } = match select_record(&input, args) {
+    for source in list_sources(&args.parse.input, args.parse.from) {
+        let Selection { view, diagnostics } = match select_record(&source, args) {
             Ok(selection) => selection,
-            Err(ReadError::Io(error)) => return Err(input.read_error(error)),
+            Err(ReadError::Io(error)) => return Err(to_read_error(&source, error)),
             Err(ReadError::TooLong(error)) => {
-                status = status.max(print_diagnostics(error.diagnostics(), &input.name));
+                status = status.max(print_diagnostics(error.diagnostics(), source.name()));
                 continue;
             }
         };
-        let input_status = print_diagnostics(&diagnostics, &input.name);
+        let input_status = print_diagnostics(&diagnostics, source.name());
         match view {
             Ok(view) => writeln!(Stdout::new(), "{}", render_view(view, args))?,
             Err(message) if input_status == ExitStatus::Success => {
-                return Err(CliError::InvalidInput(format!("{} {message}", input.name)));
+                return Err(CliError::InvalidInput(format!("{} {message}", source.name())));
             }
             // The diagnostics give the cause.
             Err(_) => {}
@@ -113,17 +112,18 @@ fn starts_with_placement(source: &str) -> bool {
         .is_some_and(|token| token.matches('/').count() > 3)
 }
 
-/// Opens `input`, or reads its name if that is a FEN instead of a path.
-fn open_input(input: &Input) -> io::Result<Box<dyn Read>> {
-    let is_missing_file = matches!(&input.source, Source::File(path, _) if !path.exists());
-    if is_missing_file && input.format.is_none() && starts_with_placement(&input.name) {
-        return Ok(Box::new(Cursor::new(input.name.clone())));
+/// Opens `source`, or reads its name if that is a FEN instead of a path.
+fn open_source(source: &Source) -> io::Result<Box<dyn Read + Send>> {
+    let is_missing_file = source.path().is_some_and(|path| !path.exists());
+    if is_missing_file && source.format().is_none() && starts_with_placement(source.name()) {
+        return Ok(Box::new(Cursor::new(source.name().to_owned())));
     }
-    Ok(Box::new(input.open(&ProgressBar::hidden())?))
+    announce_terminal_input(source);
+    Ok(Box::new(source.open()?))
 }
 
-fn select_record(input: &Input, args: &ShowArgs) -> Result<Selection, ReadError> {
-    let (mut reader, mut prefix) = (open_input(input)?, Vec::new());
+fn select_record(source: &Source, args: &ShowArgs) -> Result<Selection, ReadError> {
+    let (mut reader, mut prefix) = (open_source(source)?, Vec::new());
     reader.by_ref().take(SNIFF_BYTES).read_to_end(&mut prefix)?;
     let prefix_text = String::from_utf8_lossy(&prefix);
     if let (Ok(board), 1) = (prefix_text.parse(), args.game_number.get()) {
@@ -131,44 +131,50 @@ fn select_record(input: &Input, args: &ShowArgs) -> Result<Selection, ReadError>
     }
     // The EPD parser accepts FEN too.
     let sniffed_format =
-        if starts_with_placement(&prefix_text) { InputFormat::Epd } else { InputFormat::Pgn };
-    let (format, options) =
-        (input.format.unwrap_or(sniffed_format), args.parse.options().variants(false));
+        if starts_with_placement(&prefix_text) { Format::Epd } else { Format::Pgn };
+    let text = Source::from_reader(source.name(), Cursor::new(prefix).chain(reader));
+    let options = args.parse.options().variants(false);
+    let pipeline = Pipeline::new([text.with_format(source.format().unwrap_or(sniffed_format))]);
+
+    let (number, selector) = (args.game_number.get(), args.selector.clone());
+    let next_number = AtomicUsize::new(1);
+    let select = move |selection: &mut Option<Selection>, record: Record<'_>| {
+        if next_number.fetch_add(1, Ordering::Relaxed) == number {
+            let view = build_view(record.content, selector.as_ref(), options);
+            *selection = Some(Selection { view, diagnostics: record.diagnostics.to_vec() });
+        }
+    };
     let mut record_count = 0;
-    for batch in split_batches(prefix.chain(reader), format, options) {
-        // `Err` stops the iteration at the selected record.
-        let result = visit_records(&batch?, format, options, |record| {
-            record_count += 1;
-            if record_count < args.game_number.get() {
-                return Ok(());
-            }
-            let (view, diagnostics) =
-                (build_view(record.content, args), record.diagnostics.to_vec());
-            Err(Box::new(Selection { view, diagnostics }))
-        });
-        if let Err(selection) = result {
-            return Ok(*selection);
+    for event in pipeline.options(options).thread_count(NonZeroUsize::MIN).fold(select) {
+        match event {
+            Event::Begin(_) => {}
+            Event::Chunk(chunk) => match chunk.output {
+                Some(selection) => return Ok(selection),
+                None => record_count += chunk.report.record_count,
+            },
+            Event::End(_, result) => result?,
         }
     }
-    let message =
-        format!("has no game or position number {}; it has {record_count}", args.game_number);
+    let message = format!("has no game or position number {number}; it has {record_count}");
     Ok(Selection { view: Err(message), diagnostics: Vec::new() })
 }
 
-fn build_view(content: Content<'_>, args: &ShowArgs) -> Result<BoardView, String> {
+fn build_view(
+    content: Content<'_>,
+    selector: Option<&PlySelector>,
+    options: Options,
+) -> Result<BoardView, String> {
     let view = match content {
-        Content::Game(game) => build_game_view(game, args)?,
+        Content::Game(game) => {
+            let ply = match selector {
+                Some(selector) => selector.select_ply(game, options)?,
+                None => game.plies().last(),
+            };
+            ply.map_or_else(|| game.view_start(), |ply| Some(game.view_after(&ply)))
+        }
         Content::Fen(position) => Some(BoardView::from(*position)),
         Content::Epd(record) => Some(BoardView::from(record.position)),
-        Content::InvalidLine => None,
+        _ => None,
     };
     view.ok_or_else(|| "has no position".into())
-}
-
-fn build_game_view(game: &Game, args: &ShowArgs) -> Result<Option<BoardView>, String> {
-    let ply = match &args.selector {
-        Some(selector) => selector.select_ply(game, args.parse.options())?,
-        None => game.plies().last(),
-    };
-    Ok(ply.map_or_else(|| game.view_start(), |ply| Some(game.view_after(&ply))))
 }

@@ -1,0 +1,10 @@
+//! Reading games: from a text or a stream, through the parser and the replay, into a `Game`.
+
+pub mod boundary;
+pub mod game_parser;
+pub mod games;
+pub mod line_tokens;
+#[cfg(feature = "reader")]
+pub mod reader;
+pub mod recorder;
+pub mod scoresheet;

@@ -1,0 +1,72 @@
+//! The entry from a parsed game to [`repair`](crate::repair).
+
+use super::line_tokens::{collect_line, detect_notation};
+use crate::diagnostic::DiagnosticSink;
+use crate::options::Options;
+use crate::pgn::game::Game;
+use crate::pgn::parser::{Event, GameVisitor, Movetext, MovetextEnd, Visitor, parse_game};
+use crate::repair::{LexedLine, Scoresheet, is_iccf_move};
+use crate::text::Span;
+
+/// Collects the tokens of the main line of a game.
+#[derive(Default)]
+struct MainLineCollector(Option<LexedLine>);
+
+impl Visitor for MainLineCollector {
+    fn visit(&mut self, _: Event, _: Span, _: &mut DiagnosticSink) {}
+}
+
+impl GameVisitor for MainLineCollector {
+    fn visit_movetext(
+        &mut self,
+        movetext: &Movetext<'_>,
+        sink: &mut DiagnosticSink,
+    ) -> MovetextEnd {
+        let mut iccf_move_count = 0;
+        movetext.scan(&mut |event, span: Span| {
+            let is_token = matches!(event, Event::MoveNumber(_) | Event::InvalidToken);
+            let text = &movetext.lexer.source[span.range()];
+            iccf_move_count += usize::from(is_token && is_iccf_move(text.trim_ascii_end()));
+        });
+        let (tokens, notation) = (collect_line(movetext, None).tokens, detect_notation(movetext));
+        self.0 = Some(LexedLine { tokens, notation, iccf_move_count });
+        movetext.skip(sink)
+    }
+}
+
+fn lex_main_line(source: &[u8], options: Options) -> Option<LexedLine> {
+    let mut collector = MainLineCollector::default();
+    parse_game(source, 0, options.advice(false), &mut collector, &mut DiagnosticSink::default());
+    collector.0
+}
+
+impl Game {
+    /// Returns the main line as it was written, for [`repair`](crate::repair). `options` must be
+    /// those with which the game was parsed.
+    ///
+    /// Returns `None` if the game has no [start position](Self::start), or if its main line has
+    /// more than [`Scoresheet::MAX_PLY_COUNT`] plies.
+    ///
+    /// ```
+    /// use stamma::{Options, pgn};
+    ///
+    /// let game = &pgn::parse("1. e4 e5 2. Nf6 Nc6 *").value[0];
+    /// let sheet = game.scoresheet(Options::new()).unwrap();
+    /// assert_eq!(sheet.reconstruct()[0].moves()[2].to_string(), "g1f3");
+    /// ```
+    pub fn scoresheet(&self, options: Options) -> Option<Scoresheet> {
+        let (start, source) = (self.start()?, self.source());
+        let line = lex_main_line(source, options)?;
+        // Russian piece letters are recognised only in UTF-8.
+        let decoded = self.decode(source);
+        let text = decoded.as_bytes();
+        let decoded_line = if text == source { None } else { lex_main_line(text, options) };
+        let lex = |language| lex_main_line(text, options.language(language));
+        let mismatch = match decoded_line {
+            Some(decoded_line) => decoded_line.detect_mismatch(text, start, lex),
+            None => line.detect_mismatch(source, start, lex),
+        };
+        let (offset, outcome) = (self.span().start, self.outcome());
+        Scoresheet::new(source, offset, &line.tokens, line.notation, start, outcome, mismatch)
+    }
+}

@@ -1,0 +1,147 @@
+//! Repair of the games of each batch, with all other bytes copied.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::job::{Context, Job};
+use super::{Events, ExpectedRecords, Pipeline, Record};
+use crate::options::Options;
+use crate::pgn::Game;
+use crate::repair::{Disagreement, GameRepair, NotationMismatch, Repairer};
+use crate::stream::Source;
+
+/// The output of [`Pipeline::repair`] for one chunk.
+#[derive(Debug, Default)]
+pub struct Repaired {
+    /// The new text of the chunk's batch.
+    pub text: Vec<u8>,
+    /// The games of `text`.
+    pub expected: ExpectedRecords,
+    /// What there is to say about games, apart from their diagnostics.
+    pub notes: Vec<RepairNote>,
+    /// The number of games that were changed.
+    pub game_count: usize,
+    /// The number of edits in those games.
+    pub edit_count: usize,
+    /// The games of the batch, until its last one has been parsed.
+    games: Vec<Game>,
+}
+
+/// A remark on one game of a [`Repaired`] chunk.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RepairNote {
+    /// The index among the games of the chunk.
+    pub index: usize,
+    /// The round and players, as [`Game::describe`] gives them.
+    pub description: Option<String>,
+    /// The remark.
+    pub kind: RepairNoteKind,
+}
+
+/// The subject of a [`RepairNote`].
+#[derive(Clone, Debug)]
+pub enum RepairNoteKind {
+    /// The game is in another notation or language, and was left as written.
+    Mismatch(NotationMismatch),
+    /// The repairer has other sheets, and none matches the game.
+    Unpaired,
+    /// The game differs from its other sheet.
+    Disagreement(Disagreement),
+}
+
+/// A person or program that decides which repairs to apply.
+pub trait Reviewer: Send + Sync {
+    /// Changes the `repairs` of consecutive `games` of `source`. A game whose repair is missing from
+    /// the end, or is the default, stays as it was written.
+    fn review_games(&self, games: &[Game], repairs: &mut Vec<GameRepair>, source: &Source);
+
+    /// Returns whether to copy all further games without a search.
+    fn has_quit(&self) -> bool;
+}
+
+impl Pipeline {
+    /// Yields the text of each source with its games repaired. The reports have the diagnostics of
+    /// the games that still have errors. With one thread, `reviewer` gets the games in order.
+    pub fn repair(
+        &self,
+        repairer: Arc<Repairer>,
+        reviewer: Option<Arc<dyn Reviewer>>,
+    ) -> Events<Repaired> {
+        self.run(RepairJob {
+            sources: self.sources.clone(),
+            options: self.options,
+            repairer,
+            reviewer,
+        })
+    }
+}
+
+struct RepairJob {
+    sources: Arc<[Source]>,
+    options: Options,
+    repairer: Arc<Repairer>,
+    reviewer: Option<Arc<dyn Reviewer>>,
+}
+
+impl Job for RepairJob {
+    type Output = Repaired;
+    type Cursor = ();
+
+    fn process_record(
+        &self,
+        record: Record<'_>,
+        _: Option<()>,
+        context: &mut Context<'_, Repaired>,
+    ) -> ControlFlow<()> {
+        context.output.games.extend(record.game().cloned());
+        ControlFlow::Continue(())
+    }
+
+    fn finish_chunk(&self, context: &mut Context<'_, Repaired>) {
+        let Context { output, report, batch, source_index, .. } = context;
+        let games = std::mem::take(&mut output.games);
+        let has_quit = || self.reviewer.as_ref().is_some_and(|reviewer| reviewer.has_quit());
+        let repair = |game| (!has_quit()).then(|| self.repairer.repair(game));
+        let mut repairs: Vec<GameRepair> = games.iter().map_while(repair).collect();
+        for (index, (game, repair)) in games.iter().zip(&repairs).enumerate() {
+            let to_note = |kind| RepairNote { index, description: game.describe(), kind };
+            output.notes.extend(self.list_notes(repair).map(to_note));
+        }
+        if let Some(reviewer) = &self.reviewer {
+            reviewer.review_games(&games, &mut repairs, &self.sources[*source_index]);
+        }
+
+        let mut copied_length = 0;
+        report.records.clear();
+        for (index, game) in games.iter().enumerate() {
+            let repair =
+                repairs.get(index).and_then(|repair| repair.text().zip(repair.reconstruction()));
+            let Some((text, reconstruction)) = repair else {
+                if game.has_errors() {
+                    report.add_diagnostics(index, Some(game), game.diagnostics());
+                }
+                output.expected.push_main_line(game.moves(), self.options);
+                continue;
+            };
+            let start = game.span().start.wrapping_sub(batch.offset());
+            output.text.extend_from_slice(&batch.text()[copied_length..start]);
+            output.text.extend_from_slice(text);
+            copied_length = start + game.source().len();
+            output.expected.push_main_line(reconstruction.moves(), self.options);
+            output.game_count += 1;
+            output.edit_count += reconstruction.edits().len();
+        }
+        output.text.extend_from_slice(&batch.text()[copied_length..]);
+    }
+}
+
+impl RepairJob {
+    fn list_notes(&self, repair: &GameRepair) -> impl Iterator<Item = RepairNoteKind> {
+        let is_unpaired = self.repairer.has_other_sheets() && repair.disagreements().is_none();
+        let disagreements = repair.disagreements().unwrap_or_default().iter().cloned();
+        (repair.notation_mismatch().cloned().map(RepairNoteKind::Mismatch).into_iter())
+            .chain(is_unpaired.then_some(RepairNoteKind::Unpaired))
+            .chain(disagreements.map(RepairNoteKind::Disagreement))
+    }
+}

@@ -1,0 +1,70 @@
+//! A query, with what one run needs to know of it.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::event::Report;
+use crate::pgn::Game;
+use crate::query::{Comparison, Query, Subject, Test, Value, get_tag_value};
+
+#[derive(Debug)]
+pub struct Selection {
+    query: Query,
+    pub needs_moves: bool,
+    /// Whether any test reads the tags, which may then rule out a game before it is replayed.
+    pub needs_tags: bool,
+    /// Whether the query has text that is not ASCII, so that a match depends on how tags decode.
+    depends_on_encoding: bool,
+    /// The tags that the query compares, each with whether a game so far has it.
+    compared_tags: Vec<(String, AtomicBool)>,
+}
+
+impl Selection {
+    pub fn new(query: Query) -> Self {
+        let tests = query.expression().value.list_tests();
+        let (mut compared_tags, mut depends_on_encoding) = (Vec::<(String, _)>::new(), false);
+        for test in &tests {
+            let Test::Comparison(Comparison { subject, value, .. }) = test else { continue };
+            depends_on_encoding |= matches!(&value.value, Value::String(text) if !text.is_ascii());
+            // Every game has a result, with or without the tag.
+            if let Subject::Tag(name) = &subject.value
+                && !name.eq_ignore_ascii_case("Result")
+                && !compared_tags.iter().any(|(earlier, _)| earlier.eq_ignore_ascii_case(name))
+            {
+                compared_tags.push((name.to_string(), AtomicBool::new(false)));
+            }
+        }
+        Self {
+            needs_moves: query.needs_moves(),
+            needs_tags: tests.iter().any(|test| !test.needs_moves()),
+            depends_on_encoding,
+            compared_tags,
+            query,
+        }
+    }
+
+    /// Returns whether `game`, of which only the tags and the result are set, may match.
+    #[inline]
+    pub fn matches_tags(&self, game: &Game, report: &mut Report) -> bool {
+        if self.depends_on_encoding && game.tags().any(|(_, value)| !value.is_ascii()) {
+            report.note_encoding(game.encoding());
+        }
+        for (name, is_found) in &self.compared_tags {
+            if !is_found.load(Ordering::Relaxed) && get_tag_value(game, name).is_some() {
+                is_found.store(true, Ordering::Relaxed);
+            }
+        }
+        self.query.matches_tags(game) != Some(false)
+    }
+
+    /// Returns whether `game` matches, given that it passed [`Self::matches_tags`]. A game over
+    /// the length limit has an error, and skips that test.
+    #[inline]
+    pub fn matches(&self, game: &Game) -> bool {
+        !self.needs_moves && !game.has_errors() || self.query.matches(game)
+    }
+
+    pub fn list_missing_tags(&self) -> Vec<&str> {
+        let missing = self.compared_tags.iter().filter(|tag| !tag.1.load(Ordering::Relaxed));
+        missing.map(|(name, _)| &name[..]).collect()
+    }
+}

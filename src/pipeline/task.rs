@@ -1,0 +1,304 @@
+//! The second stage of a pipeline: parsing a batch, and running the job on its records.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::Arc;
+
+use nom::Offset;
+
+use super::Pipeline;
+use super::event::{Chunk, Event, Events, OutputPool, Report};
+use super::job::{Context, Job};
+use super::record::{Content, Record};
+use super::selection::Selection;
+use super::split::{SourceBatch, Step, split_sources};
+use super::turns::Turns;
+use crate::diagnostic::{Diagnostic, Parsed};
+use crate::options::{Detail, Options};
+use crate::pgn::{Game, Games, GamesCursor};
+use crate::stream::{Batch, Format, OrderedMap};
+use crate::{epd, fen};
+
+impl Pipeline {
+    /// Starts a run of `job`.
+    pub(crate) fn run<J: Job>(&self, job: J) -> Events<J::Output> {
+        let selection = self.query.clone().map(|query| Arc::new(Selection::new(query)));
+        let mut options = self.options;
+        if selection.as_ref().is_some_and(|selection| selection.needs_moves) {
+            options.detail = options.detail.max(Detail::MainLine);
+        }
+        let (pool, is_parallel) = (OutputPool::default(), self.thread_count.get() > 1);
+        let turns = Turns::default();
+        let run = Run {
+            job,
+            turns,
+            options,
+            selection: selection.clone(),
+            pool: pool.clone(),
+            is_parallel,
+        };
+        let run = Arc::new(run);
+        // Each job has its own loop over records, and shares the code around it.
+        let start_task: TaskStarter<J::Output> =
+            Box::new(move |batch| Box::new(Task::new(run.clone(), batch)));
+        let events = self.map_batches(options, start_task);
+        Events { events, pool, clear_output: J::clear_output, selection, record_count: 0 }
+    }
+
+    fn map_batches<T: Send + 'static>(
+        &self,
+        options: Options,
+        start_task: TaskStarter<T>,
+    ) -> BoxedEvents<T> {
+        let map_step = move |step| -> BoxedEvents<T> {
+            match step {
+                Step::Begin(index) => Box::new(std::iter::once(Event::Begin(index))),
+                Step::Batch(batch) => start_task(batch),
+                Step::End(index, result) => Box::new(std::iter::once(Event::End(index, result))),
+            }
+        };
+        let steps = split_sources(self.sources.clone(), options);
+        match self.thread_count.get() {
+            1 => Box::new(steps.flat_map(map_step)),
+            _ => {
+                let spawn = |worker| _ = std::thread::spawn(worker);
+                Box::new(OrderedMap::new(steps, self.thread_count, map_step, spawn))
+            }
+        }
+    }
+}
+
+type BoxedEvents<T> = Box<dyn Iterator<Item = Event<T>> + Send>;
+type TaskStarter<T> = Box<dyn Fn(SourceBatch) -> BoxedEvents<T> + Send + Sync>;
+
+/// What the tasks of one run share.
+struct Run<J: Job> {
+    job: J,
+    options: Options,
+    selection: Option<Arc<Selection>>,
+    pool: OutputPool<J::Output>,
+    is_parallel: bool,
+    turns: Turns,
+}
+
+/// An iterator over the chunks of one batch. There is only one, unless the job breaks.
+struct Task<J: Job> {
+    run: Arc<Run<J>>,
+    /// `None` after the last chunk.
+    batch: Option<SourceBatch>,
+    progress: Progress<J::Cursor>,
+}
+
+/// How far a task has come in its batch.
+struct Progress<C> {
+    /// The number of records in the earlier chunks.
+    record_count: usize,
+    games: GamesCursor,
+    /// The game that was parsed last.
+    game: Game,
+    /// The point in `game` at which the job has broken.
+    cursor: Option<C>,
+}
+
+impl<J: Job> Task<J> {
+    fn new(run: Arc<Run<J>>, batch: SourceBatch) -> Self {
+        if run.is_parallel && run.job.needs_record_numbers() {
+            let count = count_records(&batch.batch, batch.format, run.options);
+            batch.next_record_index.get_or_init(|| batch.first_record_index.wait() + count);
+        }
+        let games = Games::in_batch(&batch.batch, run.options).cursor();
+        let progress = Progress { record_count: 0, games, game: Game::default(), cursor: None };
+        Self { run, batch: Some(batch), progress }
+    }
+
+    fn finish(&mut self) {
+        if let Some(batch) = self.batch.take() {
+            self.run.turns.finish_batch(batch.batch_index);
+        }
+    }
+}
+
+impl<J: Job> Drop for Task<J> {
+    /// Releases the tasks that wait for this one, if the run has been dropped.
+    fn drop(&mut self) {
+        self.finish();
+    }
+}
+
+impl<J: Job> Iterator for Task<J> {
+    type Item = Event<J::Output>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let (run, source) = (&*self.run, self.batch.as_ref()?);
+        let pooled_output = run.pool.lock().ok().and_then(|mut pool| pool.pop());
+        let context = Context {
+            output: pooled_output.unwrap_or_default(),
+            report: Report::default(),
+            batch: &source.batch,
+            source_index: source.source_index,
+            batch_index: source.batch_index,
+            turns: &run.turns,
+            first_record_index: source.first_record_index.get().copied().unwrap_or(0),
+        };
+        let mut parser =
+            ChunkParser { run, source, context, first_index: self.progress.record_count };
+        let flow = match source.format {
+            Format::Pgn => parser.parse_games(&mut self.progress),
+            Format::Fen => parser.parse_fen_lines(),
+            Format::Epd => parser.parse_epd_lines(),
+        };
+        run.job.finish_chunk(&mut parser.context);
+        let Context { output, report, first_record_index, .. } = parser.context;
+        self.progress.record_count += report.record_count;
+        let SourceBatch { source_index, line_ending, is_transcoded, bytes_read, .. } = *source;
+        let batch = source.batch.clone();
+        match flow {
+            Break(cursor) => self.progress.cursor = Some(cursor),
+            Continue(()) => {
+                if !run.is_parallel {
+                    let index = first_record_index + self.progress.record_count;
+                    source.next_record_index.get_or_init(|| index);
+                }
+                self.finish();
+            }
+        }
+        let chunk = Chunk {
+            source_index,
+            batch,
+            first_record_index,
+            output,
+            report,
+            line_ending,
+            is_transcoded,
+            bytes_read,
+        };
+        Some(Event::Chunk(chunk))
+    }
+}
+
+/// The loops over the records of one chunk.
+struct ChunkParser<'a, J: Job> {
+    run: &'a Run<J>,
+    source: &'a SourceBatch,
+    context: Context<'a, J::Output>,
+    /// The index in the batch of the first record that this chunk counts.
+    first_index: usize,
+}
+
+impl<J: Job> ChunkParser<'_, J> {
+    fn parse_games(&mut self, progress: &mut Progress<J::Cursor>) -> ControlFlow<J::Cursor> {
+        let (Run { options, selection, .. }, game) = (self.run, &mut progress.game);
+        if let Some(cursor) = progress.cursor.take() {
+            self.process_game(game, Some(cursor))?;
+        }
+        let tag_filter = selection.as_deref().filter(|selection| selection.needs_tags);
+        // Rejecting a game that needs only to be counted saves copying its text.
+        let counts_only = !J::READS_RECORDS && options.detail == Detail::Tags;
+        let mut games = Games::resume(&self.source.batch, *options, progress.games);
+        loop {
+            let report = &mut self.context.report;
+            let is_parsed = match tag_filter {
+                Some(selection) => games.read_filtered(
+                    game,
+                    Some(&mut |game| {
+                        let may_match = selection.matches_tags(game, report);
+                        if may_match && counts_only {
+                            report.selected_count += 1;
+                            count_variant(game, report);
+                        }
+                        may_match && !counts_only
+                    }),
+                ),
+                None => games.read_filtered(game, None),
+            };
+            let Some(is_parsed) = is_parsed else { return Continue(()) };
+            report.record_count += 1;
+            if !is_parsed {
+                continue;
+            }
+            count_variant(game, report);
+            report.add_diagnostics(report.record_count - 1, Some(game), game.diagnostics());
+            if selection.as_ref().is_none_or(|selection| selection.matches(game)) {
+                report.selected_count += 1;
+                progress.games = games.cursor();
+                self.process_game(game, None)?;
+            }
+        }
+    }
+
+    #[inline]
+    fn process_game(&mut self, game: &Game, cursor: Option<J::Cursor>) -> ControlFlow<J::Cursor> {
+        let offset = game.span().start.wrapping_sub(self.source.batch.offset());
+        let record =
+            self.build_record(Content::Game(game), game.source(), game.diagnostics(), offset);
+        self.run.job.process_record(record, cursor, &mut self.context)
+    }
+
+    fn parse_fen_lines(&mut self) -> ControlFlow<J::Cursor> {
+        let mut lines = fen::Lines::in_batch(&self.source.batch, self.run.options);
+        while let Some(Parsed { value, diagnostics }) = &lines.next() {
+            self.process_line(value.as_ref().map(Content::Fen), lines.source(), diagnostics)?;
+        }
+        Continue(())
+    }
+
+    fn parse_epd_lines(&mut self) -> ControlFlow<J::Cursor> {
+        let mut lines = epd::Lines::in_batch(&self.source.batch, self.run.options);
+        while let Some(Parsed { value, diagnostics }) = &lines.next() {
+            self.process_line(value.as_ref().map(Content::Epd), lines.source(), diagnostics)?;
+        }
+        Continue(())
+    }
+
+    #[inline]
+    fn process_line(
+        &mut self,
+        content: Option<Content<'_>>,
+        line: &[u8],
+        diagnostics: &[Diagnostic],
+    ) -> ControlFlow<J::Cursor> {
+        let report = &mut self.context.report;
+        report.record_count += 1;
+        report.add_diagnostics(report.record_count - 1, None, diagnostics);
+        // A query selects games.
+        if self.run.selection.is_some() {
+            return Continue(());
+        }
+        report.selected_count += 1;
+        let (content, offset) =
+            (content.unwrap_or(Content::InvalidLine), self.source.batch.text().offset(line));
+        let record = self.build_record(content, line, diagnostics, offset);
+        self.run.job.process_record(record, None, &mut self.context)
+    }
+
+    /// Returns the record that was counted last.
+    #[inline]
+    fn build_record<'r>(
+        &self,
+        content: Content<'r>,
+        source: &'r [u8],
+        diagnostics: &'r [Diagnostic],
+        offset: usize,
+    ) -> Record<'r> {
+        let index = self.first_index + self.context.report.record_count - 1;
+        Record { content, source, diagnostics, line_ending: self.source.line_ending, index, offset }
+    }
+}
+
+#[inline]
+fn count_variant(game: &Game, report: &mut Report) {
+    if let Some(variant) = game.variant() {
+        *report.variant_counts.entry(variant).or_default() += 1;
+    }
+}
+
+/// Returns the number of records in `batch`, without parsing any move text.
+fn count_records(batch: &Batch, format: Format, options: Options) -> usize {
+    match format {
+        Format::Pgn => {
+            let (mut games, mut game) = (Games::in_batch(batch, options), Game::default());
+            std::iter::from_fn(|| games.read_filtered(&mut game, Some(&mut |_| false))).count()
+        }
+        Format::Fen => fen::Lines::in_batch(batch, options).count(),
+        Format::Epd => epd::Lines::in_batch(batch, options).count(),
+    }
+}
