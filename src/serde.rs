@@ -8,7 +8,7 @@ use serde::ser::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::chess::{
-    Bitboard, Board, CastlingSide, Color, File, Move, MovePattern, Outcome, Piece, Position, Rank,
+    Bitboard, Board, CastlingSide, Color, File, Move, Movement, Outcome, Piece, Position, Rank,
     Role, Square,
 };
 use crate::diagnostic::Error;
@@ -148,7 +148,7 @@ impl MoveFields {
         } else if from == to {
             Move::null(from)
         } else {
-            let pattern = MovePattern::new(role, !is_capture);
+            let pattern = Movement::new(role, !is_capture);
             Color::ALL.iter().find(|&&color| pattern.table(color).sources(to).contains(from))?;
             if self.is_en_passant {
                 Move::en_passant(from, to)

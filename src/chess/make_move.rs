@@ -3,7 +3,7 @@
 use super::attacks;
 use super::bitboard::Bitboard;
 use super::board::{Board, role_or_pawn};
-use super::move_pattern::MovePattern;
+use super::movement::Movement;
 use super::moves::Move;
 use super::normal_move::NormalMove;
 use super::piece::{Piece, Role};
@@ -132,7 +132,7 @@ impl Position {
     #[cold]
     #[inline(never)]
     pub(crate) fn set_en_passant_if_legal(&mut self, square: Square) {
-        let capturers = self.candidates(MovePattern::PAWN_CAPTURE, Bitboard::FULL, square);
+        let capturers = self.candidates(Movement::PAWN_CAPTURE, Bitboard::FULL, square);
         self.pseudo_legal_en_passant = (!capturers.is_empty()).then_some(square.file());
         self.en_passant = Some(square);
         if self.en_passant_moves().next().is_none() {

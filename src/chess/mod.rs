@@ -1,7 +1,7 @@
 //! The rules of chess and Chess960.
 //!
 //! Each module imports only from those before it in this order: `square`, `piece`, `outcome`,
-//! `bitboard`, `attacks`, `castling_side`, `board`, `move_pattern`, `moves`, `position`, then the
+//! `bitboard`, `attacks`, `castling_side`, `board`, `movement`, `moves`, `position`, then the
 //! modules that add methods to `Position`.
 
 pub(crate) mod attacks;
@@ -14,8 +14,8 @@ mod draw_rules;
 mod line;
 mod make_move;
 mod move_lookup;
-mod move_pattern;
 mod movegen;
+mod movement;
 mod moves;
 mod normal_move;
 mod outcome;
@@ -31,8 +31,8 @@ pub use castling_side::CastlingSide;
 pub use line::Line;
 pub use make_move::IllegalMove;
 pub(crate) use make_move::Undo;
-pub(crate) use move_pattern::{MovePattern, MovePatternTable};
 pub use movegen::LegalMoves;
+pub(crate) use movement::{Movement, MovementTable};
 pub use moves::{FindMoveError, Move};
 pub(crate) use normal_move::NormalMove;
 pub use outcome::Outcome;

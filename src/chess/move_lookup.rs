@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::attacks;
 use super::bitboard::Bitboard;
-use super::move_pattern::{MovePattern, MovePatternTable};
+use super::movement::{Movement, MovementTable};
 use super::moves::{FindMoveError, Move};
 use super::normal_move::NormalMove;
 use super::piece::Role;
@@ -39,7 +39,7 @@ impl Position {
         {
             self.castling_move(side)
         } else {
-            let pattern = MovePattern::new(self.board.role_or_pawn(from), from.file() == to.file());
+            let pattern = Movement::new(self.board.role_or_pawn(from), from.file() == to.file());
             self.moves_to(pattern, Bitboard::from_square(from), to).next()
         };
         mv.ok_or(FindMoveError::Illegal(from, to))?.try_with_promotion(promotion)
@@ -53,7 +53,7 @@ impl Position {
     #[inline(always)]
     pub(crate) fn find_move_fast(
         &self,
-        table: &'static MovePatternTable,
+        table: &'static MovementTable,
         origins: Bitboard,
         to: Square,
     ) -> Option<NormalMove> {
@@ -85,12 +85,7 @@ impl Position {
 
     /// Returns the pieces of the side to move in `origins` that could reach `to` on an empty board.
     #[inline]
-    pub(crate) fn candidates(
-        &self,
-        pattern: MovePattern,
-        origins: Bitboard,
-        to: Square,
-    ) -> Bitboard {
+    pub(crate) fn candidates(&self, pattern: Movement, origins: Bitboard, to: Square) -> Bitboard {
         let table = pattern.table(self.turn);
         table.sources(to) & origins & self.board.by_piece(self.turn, table.role)
     }
@@ -98,7 +93,7 @@ impl Position {
     /// Returns the legal moves of `pattern` from `origins` to `to`, with no promotion role set.
     pub(crate) fn moves_to(
         &self,
-        pattern: MovePattern,
+        pattern: Movement,
         origins: Bitboard,
         to: Square,
     ) -> impl Iterator<Item = Move> {
@@ -111,7 +106,7 @@ impl Position {
     /// Returns the move from `from` to `to` if the occupant of `to` is compatible with `pattern`.
     pub(crate) fn build_pseudo_legal_move(
         &self,
-        pattern: MovePattern,
+        pattern: Movement,
         from: Square,
         to: Square,
     ) -> Option<Move> {
@@ -154,7 +149,7 @@ impl Position {
         if mv.is_null() {
             return self.null_move() == Some(mv);
         }
-        let pattern = MovePattern::new(mv.role(), mv.from().file() == mv.to().file());
+        let pattern = Movement::new(mv.role(), mv.from().file() == mv.to().file());
         let (origin, to) = (Bitboard::from_square(mv.from()), mv.target());
         self.find_move_fast(pattern.table(self.turn), origin, to).map(NormalMove::pack) == Some(mv)
             || self.find_move(mv.from(), to, mv.promotion()) == Ok(mv)
@@ -174,7 +169,7 @@ mod tests {
             for (role, to) in
                 Role::ALL.into_iter().flat_map(|role| Square::ALL.map(|to| (role, to)))
             {
-                let pattern = MovePattern::new(role, rng.bool());
+                let pattern = Movement::new(role, rng.bool());
                 if let Some(mv) = position
                     .find_move_fast(pattern.table(position.turn), Bitboard::FULL, to)
                     .map(NormalMove::pack)

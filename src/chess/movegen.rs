@@ -6,7 +6,7 @@ use std::iter::FusedIterator;
 use super::attacks;
 use super::bitboard::Bitboard;
 use super::castling_side::CastlingSide;
-use super::move_pattern::MovePattern;
+use super::movement::Movement;
 use super::moves::Move;
 use super::piece::{Piece, Role};
 use super::position::Position;
@@ -130,7 +130,7 @@ impl Position {
     pub(super) fn en_passant_moves(&self) -> impl Iterator<Item = Move> {
         self.en_passant
             .into_iter()
-            .flat_map(move |to| self.moves_to(MovePattern::PAWN_CAPTURE, Bitboard::FULL, to))
+            .flat_map(move |to| self.moves_to(Movement::PAWN_CAPTURE, Bitboard::FULL, to))
     }
 
     /// Returns the first slot of [`special_move`](Self::special_move) that may hold a move.

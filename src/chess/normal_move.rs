@@ -2,7 +2,7 @@
 
 use super::bitboard::Bitboard;
 use super::board::Board;
-use super::move_pattern::{MovePattern, MovePatternTable, OccupantRule};
+use super::movement::{Movement, MovementTable, OccupantRule};
 use super::moves::{Move, ROLE_SHIFT};
 use super::piece::{Color, Role};
 use super::square::Square;
@@ -10,7 +10,7 @@ use super::square::Square;
 /// An unpacked move that is not castling, a promotion, en passant or the null move.
 #[derive(Clone, Copy)]
 pub(crate) struct NormalMove {
-    pub table: &'static MovePatternTable,
+    pub table: &'static MovementTable,
     /// The origin, as a set of exactly one square.
     pub origin: Bitboard,
     pub to: Square,
@@ -23,7 +23,7 @@ impl NormalMove {
     #[inline]
     pub(super) fn unpack(mv: Move, board: &Board, color: Color) -> Self {
         Self {
-            table: MovePattern::from_bits(mv.0 >> ROLE_SHIFT).table(color),
+            table: Movement::from_bits(mv.0 >> ROLE_SHIFT).table(color),
             origin: Bitboard::from_square(mv.from()),
             to: mv.target(),
             occupant: board.mailbox[mv.target().index()],

@@ -3,7 +3,7 @@
 use super::cause::{Cause, LostRight, Placed};
 use super::history::{HistoryEntry, find_castling_right_loss};
 use crate::chess::{
-    Bitboard, CastlingSide, Color, Move, MovePattern, Position, Rank, Role, Square, attacks,
+    Bitboard, CastlingSide, Color, Move, Movement, Position, Rank, Role, Square, attacks,
 };
 use crate::san::San;
 
@@ -55,7 +55,7 @@ impl MoveContext<'_> {
         // A pawn that is written to capture on its own file, as in `bxb3`, may reach the target.
         let is_straight = pattern.role() == Role::Pawn && san.from_file() == Some(to.file());
         let is_false_capture = is_straight && !pattern.is_pawn_push();
-        let pattern = if is_straight { MovePattern::PAWN_PUSH } else { pattern };
+        let pattern = if is_straight { Movement::PAWN_PUSH } else { pattern };
         let candidates = self.position.candidates(pattern, san.origins(), to);
         if is_false_capture
             && let Some(from) = { candidates }.next()
@@ -101,7 +101,7 @@ impl MoveContext<'_> {
     }
 
     /// Returns why the piece on `from`, whose pattern reaches `to`, cannot move there.
-    fn diagnose_candidate(self, pattern: MovePattern, from: Square, to: Square) -> Cause {
+    fn diagnose_candidate(self, pattern: Movement, from: Square, to: Square) -> Cause {
         let path =
             attacks::between(from, to) | Bitboard::from_square(to).mask_if(pattern.is_pawn_push());
         let mut blockers = path & self.position.board.occupied();

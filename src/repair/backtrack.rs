@@ -6,7 +6,7 @@
 use super::cell::Cell;
 use super::channel::Spelling;
 use super::lattice::{Hypothesis, Lattice, NodeId, Operation, Step, max_replay_end, min_priority};
-use crate::chess::{Bitboard, Move, MovePattern, Position};
+use crate::chess::{Bitboard, Move, Movement, Position};
 
 const MISSING_PLY_COST: f32 = 6.5;
 const MISSING_PAIR_COST: f32 = 7.5;
@@ -394,7 +394,7 @@ fn find_same_move(position: &Position, mv: Move) -> Option<Move> {
     if mv.castling_side().is_some() || mv.is_null() {
         return position.is_legal(mv).then_some(mv);
     }
-    let pattern = MovePattern::new(mv.role(), mv.from().file() == mv.to().file());
+    let pattern = Movement::new(mv.role(), mv.from().file() == mv.to().file());
     let moves = position.moves_to(pattern, Bitboard::FULL, mv.to());
     let same = moves.min_by_key(|other| other.from() != mv.from())?;
     Some(mv.promotion().map_or(same, |role| same.with_promotion(role)))

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use crate::chess::{
-    Bitboard, CastlingSide, Color, File, MovePattern, MovePatternTable, Rank, Role, Square,
+    Bitboard, CastlingSide, Color, File, Movement, MovementTable, Rank, Role, Square,
 };
 
 /// A move in Standard Algebraic Notation. It holds what was written, which may be illegal.
@@ -64,11 +64,11 @@ static ORIGINS: [Bitboard; 256] = {
 };
 
 /// Indexed by the `ROLE` and `FROM_FILE` fields together, and by colour.
-static STANDARD_TABLES: [[&MovePatternTable; 2]; 128] = {
-    let mut tables = [[MovePattern::PAWN_PUSH.table(Color::White); 2]; _];
+static STANDARD_TABLES: [[&MovementTable; 2]; 128] = {
+    let mut tables = [[Movement::PAWN_PUSH.table(Color::White); 2]; _];
     let mut index = 0;
     while index < tables.len() {
-        let pattern = infer_pattern(index);
+        let pattern = infer_movement(index);
         tables[index] = [pattern.table(Color::White), pattern.table(Color::Black)];
         index += 1;
     }
@@ -77,10 +77,10 @@ static STANDARD_TABLES: [[&MovePatternTable; 2]; 128] = {
 
 /// Returns the pattern for the `ROLE` and `FROM_FILE` fields, which are both 0 for a pawn push.
 #[inline]
-const fn infer_pattern(role_and_file: usize) -> MovePattern {
+const fn infer_movement(role_and_file: usize) -> Movement {
     match role_and_file {
-        0 => MovePattern::PAWN_PUSH,
-        bits => MovePattern::from_bits(bits as u32),
+        0 => Movement::PAWN_PUSH,
+        bits => Movement::from_bits(bits as u32),
     }
 }
 
@@ -239,13 +239,13 @@ impl San {
 
     /// Returns the pattern under standard SAN, where a pawn move that names a file is a capture.
     #[inline]
-    pub(super) fn standard_pattern(self) -> MovePattern {
-        infer_pattern(self.field(ROLE, FROM_RANK - ROLE))
+    pub(super) fn standard_movement(self) -> Movement {
+        infer_movement(self.field(ROLE, FROM_RANK - ROLE))
     }
 
     /// Returns the table of [`standard_pattern`](Self::standard_pattern) for `color`, with one load.
     #[inline]
-    pub(super) fn standard_table(self, color: Color) -> &'static MovePatternTable {
+    pub(super) fn standard_table(self, color: Color) -> &'static MovementTable {
         STANDARD_TABLES[self.field(ROLE, FROM_RANK - ROLE)][color as usize]
     }
 
@@ -255,7 +255,7 @@ impl San {
     }
 
     #[inline]
-    pub(super) fn has_origin_for(self, pattern: MovePattern) -> bool {
+    pub(super) fn has_origin_for(self, pattern: Movement) -> bool {
         let [white, black] = Color::ALL.map(|color| pattern.table(color));
         let origins = white.sources(self.target()) | black.sources(self.target());
         let excluded = Bitboard::BACK_RANKS.mask_if(white.role == Role::Pawn);
@@ -264,13 +264,13 @@ impl San {
 
     /// Returns the pattern, which is a push for a pawn move such as `e2e4`.
     #[inline]
-    pub(crate) fn pattern(self) -> MovePattern {
+    pub(crate) fn pattern(self) -> Movement {
         let keeps_file =
             self.from_rank().is_some() && self.from_file() == Some(self.target().file());
         if keeps_file && !self.is_capture() {
-            MovePattern::new(self.role_unchecked(), true)
+            Movement::new(self.role_unchecked(), true)
         } else {
-            self.standard_pattern()
+            self.standard_movement()
         }
     }
 }

@@ -166,7 +166,7 @@ impl InvalidMove {
     /// Returns the problem with `san` if no board allows it. `token` is its source text.
     #[inline]
     pub fn check_geometry(san: San, token: &[u8]) -> Option<Self> {
-        let pattern = san.standard_pattern();
+        let pattern = san.standard_movement();
         let promotion_squares = Bitboard::BACK_RANKS.mask_if(pattern.role() == Role::Pawn);
         let is_possible = san.is_normal_move(0)
             & san.has_origin_for(pattern)

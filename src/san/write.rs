@@ -4,7 +4,7 @@ use std::fmt;
 use std::hint::{cold_path, select_unpredictable};
 
 use super::ast::{Check, San};
-use crate::chess::{Bitboard, Color, File, Line, Move, MovePattern, Position, Role, Square};
+use crate::chess::{Bitboard, Color, File, Line, Move, Movement, Position, Role, Square};
 use crate::language::Language;
 
 impl San {
@@ -134,7 +134,7 @@ impl Position {
         let (role, from, to) = (mv.role(), mv.from(), mv.target());
         let san = San::new(role, to, mv.is_capture()).with_promotion(mv.promotion());
         let (pattern, others) = (
-            MovePattern::new(role, false),
+            Movement::new(role, false),
             (!Bitboard::from_square(from)).mask_if(role != Role::Pawn),
         );
         if self.candidates(pattern, others, to).is_empty() {
@@ -150,7 +150,7 @@ impl Position {
     #[inline(never)]
     fn disambiguate_san(&self, san: San, from: Square) -> San {
         let (pattern, others) =
-            (MovePattern::new(san.role_unchecked(), false), !Bitboard::from_square(from));
+            (Movement::new(san.role_unchecked(), false), !Bitboard::from_square(from));
         let ambiguous_origins: Bitboard =
             self.moves_to(pattern, others, san.target()).map(Move::from).collect();
         let needs_rank = ambiguous_origins.intersects(Bitboard::file(from.file()));

@@ -10,7 +10,7 @@ use stamma::Options;
 use stamma::pgn::{Game, Games};
 
 use self::dedupe_rule::assert_conservation;
-use crate::{corpus, files};
+use crate::{get_corpus_path, list_files};
 
 fn load_games(path: &std::path::Path) -> Vec<Game> {
     let bytes = fs::read(path).unwrap();
@@ -36,7 +36,7 @@ fn generate_copy(game: &Game, rng: &mut Rng) -> Vec<u8> {
 #[ignore = "needs STAMMA_CORPUS"]
 fn nothing_of_a_real_game_or_of_its_copies_is_lost() {
     let mut rng = Rng::with_seed(18);
-    for path in files("bench").into_iter().chain(files("wild")) {
+    for path in list_files("bench").into_iter().chain(list_files("wild")) {
         let games = load_games(&path);
         let mut sources: Vec<_> = games.iter().map(|game| game.source().to_vec()).collect();
         let is_copied = |game: &&Game| {
@@ -58,7 +58,7 @@ fn a_game_from_another_event_is_kept() {
         game.tag("White").unwrap().starts_with("Leko")
             && game.tag("Black").unwrap().starts_with("Almasi")
     };
-    let games = load_games(&corpus("bench/otb.pgn")).into_iter().filter(is_selected);
+    let games = load_games(&get_corpus_path("bench/otb.pgn")).into_iter().filter(is_selected);
     let sources: Vec<_> = games.map(|game| game.source().to_vec()).collect();
     assert!(sources.len() > 1 && assert_conservation(&sources).into_iter().eq(0..sources.len()));
 }

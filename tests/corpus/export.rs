@@ -9,7 +9,7 @@ use stamma::pgn::Games;
 #[test]
 #[ignore = "needs STAMMA_CORPUS"]
 fn tables_keep_every_tag_value_and_command() {
-    let paths = ["wild", "variants"].into_iter().flat_map(crate::files);
+    let paths = ["wild", "variants"].into_iter().flat_map(crate::list_files);
     let mut check_count = 0;
     for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "pgn")) {
         println!("{}", path.display());

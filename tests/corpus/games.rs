@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use stamma::pgn::Game;
 
 use crate::command::{Run, run};
-use crate::{corpus, files, read};
+use crate::{get_corpus_path, list_files, read};
 
 /// Files whose expected positions other readers agree on, and the error that the policy makes of each.
 /// The wild files that have an error, with its code.
@@ -17,7 +17,7 @@ const EXPECTED_ERRORS: [(&str, &str); 1] =
 #[test]
 #[ignore = "needs the corpus"]
 fn every_opening_names_its_pieces_and_replays() {
-    for path in files("openings") {
+    for path in list_files("openings") {
         for row in fs::read_to_string(path).unwrap().lines().skip(1) {
             let moves = row.split('\t').nth(2).unwrap();
             let game: Game = moves.parse().unwrap();
@@ -43,7 +43,7 @@ fn wild_files_give_the_agreed_positions() {
     for line in read("expected/wild.jsonl").lines() {
         let case: Value = serde_json::from_str(line).unwrap();
         let name = case["file"].as_str().unwrap();
-        let run = run("export --to fen", &[&corpus("wild").join(name)], "");
+        let run = run("export --to fen", &[&get_corpus_path("wild").join(name)], "");
         let is_expected = match EXPECTED_ERRORS.iter().find(|entry| entry.0 == name) {
             Some((_, code)) => run.code == 1 && run.stderr.contains(code),
             None if case["agreed"] == true => {
@@ -68,7 +68,7 @@ fn the_benchmark_files_give_their_digests() {
     let expected: Value = serde_json::from_str(&read("expected/bench.json")).unwrap();
     for (name, expected) in expected.as_object().unwrap() {
         let Run { code, stdout: fens, .. } =
-            run("export --to fen", &[&corpus("bench").join(name)], "");
+            run("export --to fen", &[&get_corpus_path("bench").join(name)], "");
         assert_eq!(code, 0, "{name}");
         let placements: String =
             fens.lines().map(|fen| fen.split(' ').next().unwrap().to_string() + "\n").collect();
@@ -82,7 +82,7 @@ fn the_benchmark_files_give_their_digests() {
 #[ignore = "needs the corpus"]
 fn fmt_is_idempotent_and_changes_no_position() {
     let directory = tempfile::tempdir().unwrap();
-    for path in [files("wild"), files("bench"), files("epd")].concat() {
+    for path in [list_files("wild"), list_files("bench"), list_files("epd")].concat() {
         let copy = directory.path().join(path.file_name().unwrap());
         fs::write(&copy, fs::read(&path).unwrap()).unwrap();
         let expected = run("export --to fen", &[&path], "");
@@ -100,7 +100,7 @@ fn fmt_is_idempotent_and_changes_no_position() {
 #[test]
 #[ignore = "needs the corpus"]
 fn concatenated_wild_files_read_back_as_the_same_games_in_utf8() {
-    let mut paths = files("wild");
+    let mut paths = list_files("wild");
     paths.retain(|path| run("check", &[path], "").code == 0);
     paths.sort();
     fastrand::Rng::with_seed(9).shuffle(&mut paths);

@@ -20,17 +20,17 @@ mod tree;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-fn corpus(part: &str) -> PathBuf {
+fn get_corpus_path(part: &str) -> PathBuf {
     Path::new(&std::env::var_os("STAMMA_CORPUS").expect("STAMMA_CORPUS is set")).join(part)
 }
 
 fn read(part: &str) -> String {
-    fs::read_to_string(corpus(part)).unwrap()
+    fs::read_to_string(get_corpus_path(part)).unwrap()
 }
 
-fn files(directory: &str) -> Vec<PathBuf> {
+fn list_files(directory: &str) -> Vec<PathBuf> {
     let files: Vec<PathBuf> =
-        corpus(directory).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+        get_corpus_path(directory).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(!files.is_empty());
     files
 }

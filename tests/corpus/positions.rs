@@ -5,7 +5,7 @@ use std::fs;
 use stamma::epd::{self, Record};
 use stamma::{Board, Options, Position};
 
-use crate::{files, read};
+use crate::{list_files, read};
 
 /// Checks the counts up to depth `STAMMA_PERFT_DEPTH`, 3 by default, and returns their number.
 fn assert_perft(position: &Position, counts: impl Iterator<Item = (u8, u64)>) -> usize {
@@ -21,7 +21,7 @@ fn assert_perft(position: &Position, counts: impl Iterator<Item = (u8, u64)>) ->
 #[test]
 #[ignore = "needs the corpus"]
 fn records_round_trip() {
-    for path in files("epd").into_iter().filter(|path| path.extension().unwrap() == "epd") {
+    for path in list_files("epd").into_iter().filter(|path| path.extension().unwrap() == "epd") {
         let text = fs::read(&path).unwrap();
         let mut lines = epd::Lines::new(&text, Options::new());
         while let Some(line) = lines.next() {

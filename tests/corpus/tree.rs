@@ -5,7 +5,7 @@ use std::fs;
 use stamma::Options;
 use stamma::pgn::{Annotation, Formatter, Game, GameTree, Games, LineEnding, Style};
 
-use crate::files;
+use crate::list_files;
 
 /// Calls `visit` for each game that has no errors, and returns their number.
 fn visit_valid_games(mut visit: impl FnMut(&Game)) -> usize {

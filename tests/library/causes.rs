@@ -116,7 +116,7 @@ fn generate_move(rng: &mut Rng) -> String {
 fn every_rejected_move_has_a_true_cause() {
     let (mut rng, mut seen) = (Rng::with_seed(19), HashSet::new());
     for _ in 0..10 {
-        for (position, _) in random::game(Position::START, 140, &mut rng) {
+        for (position, _) in random::generate_game(Position::START, 140, &mut rng) {
             let reference: Chess = position
                 .to_string()
                 .parse::<Fen>()

@@ -101,7 +101,7 @@ fn compare_random_game(start_fen: &str, mode: CastlingMode, rng: &mut Rng) {
         (parse_position(start_fen, mode), parse_reference(start_fen, mode));
     let mut repetition_counts = HashMap::new();
     let mut history: Vec<Move> = Vec::new();
-    for (position, mv) in random::game(start, 160, rng) {
+    for (position, mv) in random::generate_game(start, 160, rng) {
         assert_fen_and_hash_match(position, &reference, mode);
         assert_attacks_match(position, &reference);
         assert_moves_match(position, &reference, mode);
@@ -173,7 +173,7 @@ fn insufficient_material_matches_shakmaty() {
 #[test]
 fn perft_matches_shakmaty() {
     let mut rng = Rng::with_seed(18);
-    for (position, _) in random::game(Position::START, 120, &mut rng) {
+    for (position, _) in random::generate_game(Position::START, 120, &mut rng) {
         let reference = parse_reference(&position.to_string(), CastlingMode::Standard);
         assert_eq!(position.perft(2), shakmaty::perft(&reference, 2), "{position}");
     }

@@ -16,7 +16,7 @@ fn find_element<'a>(image: &'a str, title: &str) -> &'a str {
 #[test]
 fn text_diagram_parses_to_same_board() {
     let mut rng = Rng::with_seed(22);
-    for (position, mv) in random::game(Position::START, 150, &mut rng) {
+    for (position, mv) in random::generate_game(Position::START, 150, &mut rng) {
         let view = BoardView::from(position)
             .orientation(Color::ALL[rng.usize(..2)])
             .turn(rng.bool().then_some(position.turn()))

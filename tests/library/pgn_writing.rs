@@ -19,7 +19,9 @@ fn a_game_is_written_in_export_format() {
 /// Appends a random line to `builder`, and returns its flatten_variation.
 fn build_random_line(builder: &mut Builder, depth: usize, rng: &mut Rng) -> Vec<String> {
     let mut tokens = Vec::new();
-    for (position, mv) in crate::random::game(builder.position(), rng.usize(1..40 >> depth), rng) {
+    for (position, mv) in
+        crate::random::generate_game(builder.position(), rng.usize(1..40 >> depth), rng)
+    {
         builder.play(mv).unwrap();
         tokens.push(position.san(mv).unwrap().to_string());
         if rng.u8(..5) == 0 {

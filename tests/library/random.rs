@@ -23,7 +23,11 @@ pub fn chess960_start(rng: &mut Rng) -> String {
 
 /// Returns each position of a random game of at most `max_ply_count` plies, with the move played
 /// in it. Castling and en passant are chosen at least half of the times that they are legal.
-pub fn game(start: Position, max_ply_count: usize, rng: &mut Rng) -> Vec<(Position, Move)> {
+pub fn generate_game(
+    start: Position,
+    max_ply_count: usize,
+    rng: &mut Rng,
+) -> Vec<(Position, Move)> {
     let mut position = start;
     let play_ply = |_| {
         let moves = position.legal_moves();

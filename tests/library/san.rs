@@ -7,7 +7,7 @@ use stamma::{Language, Options, Position, Role, San, pgn, san};
 fn san_round_trips_through_display() {
     let mut rng = Rng::with_seed(20);
     for _ in 0..30 {
-        for (position, _) in crate::random::game(Position::START, 200, &mut rng) {
+        for (position, _) in crate::random::generate_game(Position::START, 200, &mut rng) {
             for san in position.legal_moves().into_iter().map(|mv| position.san(mv).unwrap()) {
                 assert_eq!(san.to_string().parse::<San>().unwrap(), san);
             }
@@ -112,7 +112,7 @@ fn syntax_check_matches_replay_on_legal_games() {
     let mut rng = Rng::with_seed(21);
     for _ in 0..100 {
         let mut source = String::new();
-        for (position, mv) in crate::random::game(Position::START, 40, &mut rng) {
+        for (position, mv) in crate::random::generate_game(Position::START, 40, &mut rng) {
             // The first number is right, because the syntax check starts counting from it.
             let error =
                 if position.move_number() > 1 && rng.u8(..8) == 0 { rng.u64(1..3) } else { 0 };

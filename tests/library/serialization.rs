@@ -68,7 +68,9 @@ fn positions_and_moves_round_trip() {
             false => Position::START.to_string(),
         };
         let mut lines = fen::Lines::new(&source, Options::new().chess960(is_chess960));
-        for (position, _) in random::game(lines.next().unwrap().value.unwrap(), 150, &mut rng) {
+        for (position, _) in
+            random::generate_game(lines.next().unwrap().value.unwrap(), 150, &mut rng)
+        {
             let restored = round_trip(&position);
             assert_eq!((restored, restored.is_chess960()), (position, is_chess960));
             let moves: Vec<_> = position.iter_legal_moves().chain(position.null_move()).collect();

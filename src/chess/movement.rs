@@ -12,9 +12,9 @@ use super::square::{Rank, Square};
 
 /// The movement rule of a role. Pawns have two: one for captures and one for pushes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct MovePattern(u8);
+pub(crate) struct Movement(u8);
 
-impl MovePattern {
+impl Movement {
     pub const PAWN_CAPTURE: Self = Self(Role::Pawn as u8);
 
     /// The pawn push. Every other pattern has the discriminant of its role.
@@ -43,15 +43,15 @@ impl MovePattern {
     }
 
     #[inline]
-    pub const fn table(self, color: Color) -> &'static MovePatternTable {
-        &PATTERN_TABLES[self.0 as usize % 8][color as usize]
+    pub const fn table(self, color: Color) -> &'static MovementTable {
+        &MOVEMENT_TABLES[self.0 as usize % 8][color as usize]
     }
 }
 
 /// The precomputed data for one pattern and colour.
 #[derive(Clone, Copy)]
 #[repr(C, align(128))]
-pub(crate) struct MovePatternTable {
+pub(crate) struct MovementTable {
     /// Indexed by [`classify_occupant`].
     occupant_rules: [OccupantRule; 4],
     /// For each of `Board::bitboards`: `FULL` if the piece belongs in it, otherwise `EMPTY`.
@@ -66,7 +66,7 @@ pub(crate) struct MovePatternTable {
     sources: SquareTable,
 }
 
-/// The part of a [`MovePatternTable`] that depends on the occupant of the target.
+/// The part of a [`MovementTable`] that depends on the occupant of the target.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 pub(crate) struct OccupantRule {
@@ -80,12 +80,12 @@ pub(crate) struct OccupantRule {
 }
 
 /// Indexed by pattern and colour. The eighth row makes any three bits a valid index.
-static PATTERN_TABLES: [[MovePatternTable; 2]; 8] = {
-    let mut tables = [[MovePatternTable::new(Color::White, MovePattern::PAWN_PUSH); 2]; 8];
+static MOVEMENT_TABLES: [[MovementTable; 2]; 8] = {
+    let mut tables = [[MovementTable::new(Color::White, Movement::PAWN_PUSH); 2]; 8];
     let mut index = 0;
     while index < 16 {
         tables[index / 2][index % 2] =
-            MovePatternTable::new(Color::ALL[index % 2], MovePattern(index as u8 / 2));
+            MovementTable::new(Color::ALL[index % 2], Movement(index as u8 / 2));
         index += 1;
     }
     tables
@@ -123,8 +123,8 @@ impl OccupantRule {
     }
 }
 
-impl MovePatternTable {
-    const fn new(color: Color, pattern: MovePattern) -> Self {
+impl MovementTable {
+    const fn new(color: Color, pattern: Movement) -> Self {
         let role = pattern.role();
         let piece = Piece::new(color, role);
         let opposite = Piece::new(Color::ALL[1 - color as usize], role);
