@@ -11,6 +11,7 @@ use super::scoresheet::Scoresheet;
 use super::search::SHORTHAND_TOLERANCE;
 use crate::chess::{Color, Move, Outcome, Position};
 use crate::diagnostic::Quote;
+use crate::pgn::GameResult;
 use crate::text::Span;
 
 /// What two sheets disagree on.
@@ -165,8 +166,7 @@ impl Scoresheet {
                 is_conflict: true,
                 message: format!(
                     "the sheets disagree on the result: `{}` on this sheet, `{}` on the other",
-                    self.outcome.as_str(),
-                    other.outcome.as_str()
+                    self.result, other.result
                 ),
             });
         }
@@ -175,7 +175,8 @@ impl Scoresheet {
 
     /// Returns whether both sheets have a result, and the two differ.
     pub(super) fn contradicts_result(&self, other: &Self) -> bool {
-        self.outcome != other.outcome && ![self.outcome, other.outcome].contains(&Outcome::Unknown)
+        self.result.outcome() != other.result.outcome()
+            && ![self.result, other.result].contains(&GameResult::Standard(Outcome::Unknown))
     }
 }
 

@@ -108,7 +108,9 @@ impl LexedLine {
         let measure = |line: &Self| {
             // A piece letter that is also a file, as in the French `cf3`, parses only in upper case.
             let (capitalized, count) = line.convert_initials(source, start, u8::to_ascii_uppercase);
-            let is_lowercase = self.notation.is_lowercase && count > 1;
+            // One such letter may be a typing error, unless the whole game then reads.
+            let is_lowercase = self.notation.is_lowercase
+                && (count > 1 || capitalized.measure_errors(start) == (0, 0));
             if is_lowercase { &capitalized } else { line }.measure_errors(start)
         };
         let errors = measure(self);

@@ -10,7 +10,8 @@ use super::reconstruction::{Reconstruction, build_reconstructions};
 use super::rewrite::Rewriter;
 use super::search::{Search, SearchLimits};
 use super::token::{MoveToken, Notation};
-use crate::chess::{IllegalMove, Move, Outcome, Position, Role};
+use crate::chess::{IllegalMove, Move, Position, Role};
+use crate::pgn::GameResult;
 use crate::san::MoveSyntax;
 
 const MAX_RECONSTRUCTION_COUNT: usize = 8;
@@ -34,7 +35,7 @@ pub struct Scoresheet {
     pub(super) offset: usize,
     notation: Notation,
     pub(super) start: Position,
-    pub(super) outcome: Outcome,
+    pub(super) result: GameResult,
     pub(super) cells: Vec<Cell>,
     mismatch: Option<NotationMismatch>,
 }
@@ -50,17 +51,17 @@ impl Scoresheet {
         tokens: &[MoveToken],
         notation: Notation,
         start: Position,
-        outcome: Outcome,
+        result: GameResult,
         mismatch: Option<NotationMismatch>,
     ) -> Option<Self> {
         let tokens = &tokens[..tokens.len().min(Self::MAX_PLY_COUNT + 1)];
-        let cells = build_cells(source, tokens, start, outcome, notation);
+        let cells = build_cells(source, tokens, start, result.outcome(), notation);
         (cells.len() <= Self::MAX_PLY_COUNT).then(|| Self {
             source: source.to_vec(),
             offset,
             notation,
             start,
-            outcome,
+            result,
             cells,
             mismatch,
         })
@@ -145,7 +146,7 @@ impl Scoresheet {
             return Vec::new();
         }
         let mut search = Search::new(&self.cells, self.start, SearchLimits::FULL);
-        let paths = search.decode_all(self.outcome);
+        let paths = search.decode_all(self.result.outcome());
         let mut reconstructions =
             build_reconstructions(&search.lattice, &paths, MAX_RECONSTRUCTION_COUNT);
         let plausible_count =

@@ -187,6 +187,25 @@ fn reports_how_the_other_sheet_differs_from_a_legal_sheet() {
 }
 
 #[test]
+fn reports_results_that_differ_only_in_their_tags() {
+    let format_sheet = |result| format!("[Result \"{result}\"]\n1. e4 e5 2. Nf3 Nc6 *\n");
+    for (own, other, code) in
+        [("1-0", "0-1", 1), ("+/-", "-/+", 1), ("0-0", "1-0", 1), ("+/-", "1-0", 0)]
+    {
+        let output = run_with_other_sheet(&format_sheet(own), &format_sheet(other));
+        assert_eq!(output.code, code, "{output:?}");
+        assert_eq!(output.stderr.contains("disagree on the result"), code == 1, "{output:?}");
+    }
+}
+
+#[test]
+fn leaves_a_lower_case_game_with_one_foreign_letter() {
+    let input = "1. e4 e5 2. cf3 d6 3. d4 *\n";
+    let output = run_with_stdin("fix --best", input);
+    assert_eq!((output.code, &output.stdout[..]), (1, input));
+}
+
+#[test]
 fn takes_no_move_from_another_game_of_the_same_opening() {
     let opening = OPENING.replace("Bb3", "Bb6");
     let own = format!("{PLAYERS} {opening} 9. h3 Na5 10. Bc2 c5 11. d4 Qc7 *");

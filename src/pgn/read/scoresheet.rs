@@ -66,7 +66,7 @@ impl Game {
             Some(decoded_line) => decoded_line.detect_mismatch(text, start, lex),
             None => line.detect_mismatch(source, start, lex),
         };
-        let (offset, outcome) = (self.span().start, self.outcome());
-        Scoresheet::new(source, offset, &line.tokens, line.notation, start, outcome, mismatch)
+        let (offset, result) = (self.span().start, self.result());
+        Scoresheet::new(source, offset, &line.tokens, line.notation, start, result, mismatch)
     }
 }
