@@ -73,11 +73,16 @@ impl Quote {
         &self.text
     }
 
-    /// Returns help if the text contains NUL bytes, as UTF-16 without a byte order mark does.
+    /// Returns whether the text contains NUL bytes, as UTF-16 without a byte order mark does.
+    pub fn has_nul_bytes(&self) -> bool {
+        self.text.contains(escape_control_char('\0'))
+    }
+
+    /// Returns help if the text has NUL bytes.
     pub(crate) fn encoding_help(&self) -> Option<String> {
         let help = "NUL bytes suggest UTF-16 with no byte order mark, or a file that is not text; \
                     save it as UTF-8";
-        self.text.contains(escape_control_char('\0')).then(|| help.into())
+        self.has_nul_bytes().then(|| help.into())
     }
 }
 

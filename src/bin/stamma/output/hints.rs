@@ -1,8 +1,8 @@
 //! Hints that name a flag. The library's messages name none, because its users have no flags.
 
-use stamma::diagnostic::{Code, Diagnostic};
+use stamma::diagnostic::{Code, Diagnostic, Quote};
 use stamma::explain::Illegal;
-use stamma::{pgn, san};
+use stamma::{boxes, fen, pgn, robot, rotation, san};
 
 /// Returns the flag or command with which the input that caused `diagnostic` might be read.
 /// `is_repairing` is whether the running command is `fix`.
@@ -13,7 +13,7 @@ pub fn find_hint(diagnostic: &Diagnostic, is_repairing: bool) -> Option<String> 
             return Some(format!("to read {language}, pass `--language {}`", language.code()));
         }
         (Code::SanDoubtfulLetter, _) => "to read Dutch, pass `--language nl`",
-        _ if diagnostic.help().is_some_and(|help| help.contains("NUL bytes")) => {
+        _ if find_unreadable_text(diagnostic).is_some_and(Quote::has_nul_bytes) => {
             "to read UTF-16 that has no byte order mark, pass `--encoding utf-16le`"
         }
         _ if diagnostic.problem() == Some(&pgn::Problem::PositionRecord) => {
@@ -29,4 +29,23 @@ pub fn find_hint(diagnostic: &Diagnostic, is_repairing: bool) -> Option<String> 
         _ => return None,
     };
     Some(hint.into())
+}
+
+/// Returns the text that the grammar of any language could not read.
+fn find_unreadable_text(diagnostic: &Diagnostic) -> Option<&Quote> {
+    let problems = (
+        diagnostic.problem(),
+        diagnostic.problem(),
+        diagnostic.problem(),
+        diagnostic.problem(),
+        diagnostic.problem(),
+    );
+    match problems {
+        (Some(san::Problem::Unreadable(text) | san::Problem::NoGame(text)), ..)
+        | (_, Some(fen::Problem::Character { text, .. }), ..)
+        | (_, _, Some(rotation::Problem::Size(text)), ..)
+        | (.., Some(boxes::Problem::Letter(text)), _)
+        | (.., Some(robot::Problem::Letter(text))) => Some(text),
+        _ => None,
+    }
 }
