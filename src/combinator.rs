@@ -32,10 +32,13 @@ pub use crate::diagnostic::CustomProblem;
 use crate::diagnostic::{DiagnosticSink, Error, Parsed};
 pub use crate::fen::evaluate::{position, position_with};
 pub use crate::fen::grammar::{board, fen_row, piece};
+#[cfg(feature = "pgn")]
 pub use crate::legal_move::{legal_move, legal_move_with};
+#[cfg(feature = "pgn")]
 pub use crate::pgn::parsers::{TagPair, comment, move_number, tag_pair};
 pub use crate::robot::grammar::robot_step;
 pub use crate::rotation::grammar::rotation_command;
+#[cfg(feature = "pgn")]
 pub use crate::san::parsers::{glyph, outcome, san, san_with};
 use crate::syntax::primitives::skip_whitespace;
 pub use crate::syntax::primitives::{Text, spanned, square};

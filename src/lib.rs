@@ -42,58 +42,85 @@
 //!
 //! # Features
 //!
-//! - `reader` (default): [`pgn::Reader`], and encodings other than UTF-8.
+//! With no feature there are the rules, FEN, diagrams, drawing, their combinators and the three
+//! command languages. `stamma-macros` has the same two default features; give both crates the same
+//! ones, and a debug build compiles this library once.
+//!
+//! - `pgn` (default): moves as text, and so [`san`], [`pgn`], [`epd`], [`explain`], [`query`],
+//!   [`repair`] and [`stream`].
+//! - `reader` (default): [`pgn::Reader`], and encodings other than UTF-8. It implies `pgn`.
+//! - `compression`: paths, compressed files and zip archives, and the pipeline over them. It implies
+//!   `reader`.
 //! - `serde`: `Serialize` and `Deserialize` for the value types and for [`pgn::Game`], and
 //!   `Serialize` for diagnostics.
 //! - `cli`: the `stamma` command.
+
+// The lower modules have crate-private items that only the `pgn` modules use. A build with that
+// feature still reports every unused item.
+#![cfg_attr(not(feature = "pgn"), allow(dead_code, unused_imports))]
 
 pub mod boxes;
 mod chess;
 pub mod combinator;
 pub mod diagnostic;
 pub mod draw;
+#[cfg(feature = "pgn")]
 pub mod epd;
+#[cfg(feature = "pgn")]
 pub mod explain;
 pub mod fen;
+#[cfg(feature = "pgn")]
 mod game_view;
 mod language;
+#[cfg(feature = "pgn")]
 mod legal_move;
 mod macros;
 mod options;
+#[cfg(feature = "pgn")]
 pub mod pgn;
 #[cfg(feature = "compression")]
 pub mod pipeline;
+#[cfg(feature = "pgn")]
 pub mod query;
+#[cfg(feature = "pgn")]
 pub mod repair;
+#[cfg(feature = "pgn")]
 mod repetition;
 pub mod robot;
 pub mod rotation;
+#[cfg(feature = "pgn")]
 pub mod san;
 #[cfg(feature = "serde")]
 mod serde;
+#[cfg(feature = "pgn")]
 pub mod stream;
 mod syntax;
+#[cfg(feature = "pgn")]
 mod test_position;
 mod text;
 
 #[doc(hidden)]
-#[path = "macro_support.rs"]
+#[path = "macro_support/mod.rs"]
 pub mod __private;
 
+#[cfg(feature = "pgn")]
+pub use chess::Line;
 pub use chess::{
-    Bitboard, Board, CastlingSide, Color, File, FindMoveError, IllegalMove, LegalMoves, Line, Move,
+    Bitboard, Board, CastlingSide, Color, File, FindMoveError, IllegalMove, LegalMoves, Move,
     Outcome, ParseSquareError, Piece, Position, Rank, Role, Square,
 };
 pub use diagnostic::{Error, Parsed};
 pub use language::{Language, UnknownLanguage};
 pub use nom;
 pub use options::{Detail, Options};
+#[cfg(feature = "pgn")]
 pub use san::San;
+#[cfg(feature = "pgn")]
 pub use test_position::TestPosition;
 pub use text::{Span, Spanned};
 
 /// Runs the Rust samples of the manual as doctests.
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "reader"))]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/literals.md")]
 #[doc = include_str!("../docs/combinators.md")]

@@ -6,6 +6,9 @@
 /// A [`Rotation`](crate::rotation::Rotation) as a constant: a size, then commands. A bad size,
 /// letter or number stops the build.
 ///
+/// Like every literal it accepts `crate = path;` before its text, but it works under any crate name
+/// without that.
+///
 /// ```
 /// use stamma::{rotation, rotation::Rotation};
 ///
@@ -14,6 +17,11 @@
 /// ```
 #[macro_export]
 macro_rules! rotation {
+    (crate = $path:path; $($text:tt)*) => {{
+        #[allow(unused_imports)]
+        use $path as _;
+        $crate::rotation!($($text)*)
+    }};
     ($size:literal $(, $direction:ident $($quarters:literal)?)+ $(,)?) => {{
         const ROTATION: $crate::rotation::Rotation = $crate::__private::build_rotation(
             $crate::__private::parse_size(::core::stringify!($size))
@@ -41,6 +49,9 @@ macro_rules! rotation {
 
 /// A [`Script`](crate::robot::Script) as a constant. A letter that is no step stops the build.
 ///
+/// Like every literal it accepts `crate = path;` before its text, but it works under any crate name
+/// without that.
+///
 /// ```
 /// use stamma::{robot, robot::Script};
 ///
@@ -49,6 +60,11 @@ macro_rules! rotation {
 /// ```
 #[macro_export]
 macro_rules! robot {
+    (crate = $path:path; $($text:tt)*) => {{
+        #[allow(unused_imports)]
+        use $path as _;
+        $crate::robot!($($text)*)
+    }};
     ($($step:tt)*) => {{
         const SCRIPT: $crate::robot::Script<'static> = {
             $(::core::assert!(

@@ -18,23 +18,47 @@
 //!
 //! Each literal takes bare tokens or a string, in `()`, `[]` or `{}`. Use a string for what does not lex
 //! as Rust: `Qxf7#` (or write `Qxf7 #`), figurines, and apostrophes in comments.
+//!
+//! # Under another crate name
+//!
+//! An expansion names the library `::stamma`. If the dependency is renamed, or another crate
+//! re-exports it, write `crate = path;` before the text of any literal.
+//!
+//! ```
+//! use stamma as chess;
+//!
+//! const KINGS: chess::Board = stamma_macros::board!(crate = chess; 4k3/8/8/8/8/8/8/4K3);
+//! # fn main() { assert_eq!(KINGS.pieces().count(), 2); }
+//! ```
+//!
+//! # Features
+//!
+//! Both are default features, and enable those of the same names in [`stamma`].
+//!
+//! - `pgn`: every literal other than [`board!`] and [`position!`].
+//! - `reader`: included files in encodings other than UTF-8. It implies `pgn`.
 
 mod board;
+mod crate_path;
 mod error;
 mod expand;
 mod expression;
-mod include;
-mod move_text;
-mod query;
+#[cfg(feature = "pgn")]
+mod pgn;
 mod source;
 mod tokens;
 
 use proc_macro::{TokenStream, TokenTree};
 use quote::quote;
 
+use crate::crate_path::expand_with_crate_path;
 use crate::error::Result;
 use crate::expression::{MacroInfo, reject_expressions};
-use crate::include::IncludedFile;
+#[cfg(feature = "pgn")]
+use crate::pgn::{
+    include::{IncludedFile, expand_file},
+    move_text, query,
+};
 
 /// Expands to a [`Board`](stamma::Board): any placement, as FEN, as quoted rows, or as a diagram.
 ///
@@ -69,7 +93,7 @@ pub fn board(input: TokenStream) -> TokenStream {
         include_macro: None,
         has_comments: false,
     };
-    expand_result(parse_literal(input, &info, board::parse_board), expand::expand_board)
+    expand_literal(input, &info, board::parse_board, expand::expand_board)
 }
 
 /// Expands to a `&'static [San]`: the moves of some move text. Only the syntax is checked.
@@ -85,6 +109,7 @@ pub fn board(input: TokenStream) -> TokenStream {
 /// // error: `e9` is not a move: there is no rank 9
 /// stamma_macros::san!(1. e9);
 /// ```
+#[cfg(feature = "pgn")]
 #[proc_macro]
 pub fn san(input: TokenStream) -> TokenStream {
     let info = MacroInfo {
@@ -93,9 +118,7 @@ pub fn san(input: TokenStream) -> TokenStream {
         include_macro: Some("include_pgn"),
         has_comments: true,
     };
-    expand_result(parse_literal(input, &info, move_text::parse_sans), |sans| {
-        expand::expand_sans(sans)
-    })
+    expand_literal(input, &info, move_text::parse_sans, |sans| pgn::expand::expand_sans(sans))
 }
 
 /// Expands to a legal [`Position`](stamma::Position). The input is a FEN, or a board in any form
@@ -131,7 +154,7 @@ pub fn position(input: TokenStream) -> TokenStream {
         include_macro: Some("include_epd"),
         has_comments: false,
     };
-    expand_result(parse_literal(input, &info, board::parse_position), expand::expand_position)
+    expand_literal(input, &info, board::parse_position, expand::expand_position)
 }
 
 /// Expands to a [`Line`](stamma::Line) in which every move is legal. A `FEN` tag gives another start.
@@ -152,6 +175,7 @@ pub fn position(input: TokenStream) -> TokenStream {
 /// // error: 4. Ne4 is illegal: the knight on c3 is pinned to the king by the bishop on b4
 /// stamma_macros::game!(1. d4 Nf6 2. c4 e6 3. Nc3 Bb4 4. Ne4);
 /// ```
+#[cfg(feature = "pgn")]
 #[proc_macro]
 pub fn game(input: TokenStream) -> TokenStream {
     let info = MacroInfo {
@@ -160,13 +184,16 @@ pub fn game(input: TokenStream) -> TokenStream {
         include_macro: Some("include_pgn"),
         has_comments: true,
     };
-    expand_result(parse_literal(input, &info, move_text::parse_game), expand::expand_line)
+    expand_literal(input, &info, move_text::parse_game, pgn::expand::expand_line)
 }
 
 /// Expands to a `&'static [Line]`: the main line of each game in a PGN file.
 ///
-/// The path is relative to the source file that contains it, as in [`include_str!`], and editing
-/// the file triggers a rebuild. Tags, move numbers, comments, glyphs, results and **variations**
+/// The path is relative to the source file in which the string literal is written. If a
+/// `macro_rules!` macro has the string in its body, that is the file that defines the macro, whereas
+/// [`include_str!`] uses the file that calls it. Editing the included file triggers a rebuild.
+///
+/// Tags, move numbers, comments, glyphs, results and **variations**
 /// are checked, but are not part of a [`Line`](stamma::Line). An error names the file, line and
 /// column.
 ///
@@ -174,9 +201,12 @@ pub fn game(input: TokenStream) -> TokenStream {
 /// const OPENINGS: &[stamma::Line] = stamma_macros::include_pgn!("../../examples/openings.pgn");
 /// assert_eq!(OPENINGS[0].to_string(), "1. e4 e5 2. Nf3 Nc6 3. Bb5");
 /// ```
+#[cfg(feature = "pgn")]
 #[proc_macro]
 pub fn include_pgn(input: TokenStream) -> TokenStream {
-    expand_file(input, IncludedFile::parse_games, expand::expand_lines)
+    expand_with_crate_path(input, |tokens| {
+        expand_file(tokens, IncludedFile::parse_games, pgn::expand::expand_lines)
+    })
 }
 
 /// Expands to a `&'static [TestPosition]`: the records of an EPD or FEN file.
@@ -189,9 +219,12 @@ pub fn include_pgn(input: TokenStream) -> TokenStream {
 /// assert_eq!(SUITE[0].id(), Some("back-rank mate"));
 /// assert_eq!(SUITE[0].best_moves()[0].to_string(), "a1a8");
 /// ```
+#[cfg(feature = "pgn")]
 #[proc_macro]
 pub fn include_epd(input: TokenStream) -> TokenStream {
-    expand_file(input, IncludedFile::parse_records, expand::expand_test_positions)
+    expand_with_crate_path(input, |tokens| {
+        expand_file(tokens, IncludedFile::parse_records, pgn::expand::expand_test_positions)
+    })
 }
 
 /// Expands to a [`Query`](stamma::query::Query), which selects games by tags, moves and positions.
@@ -212,6 +245,7 @@ pub fn include_epd(input: TokenStream) -> TokenStream {
 /// // `adn` is not a keyword.
 /// stamma_macros::query!(has ECO adn checkmate);
 /// ```
+#[cfg(feature = "pgn")]
 #[proc_macro]
 pub fn query(input: TokenStream) -> TokenStream {
     let info = MacroInfo {
@@ -220,55 +254,35 @@ pub fn query(input: TokenStream) -> TokenStream {
         include_macro: None,
         has_comments: false,
     };
-    let tokens = tokens::flatten(input);
-    // Tag names such as `ECO` look like constants, so only input that cannot be a query is checked.
-    let checked_tokens = if query::is_expression(&tokens) { &tokens[..] } else { &[] };
-    let result =
-        reject_expressions(checked_tokens, &info).and_then(|()| query::parse_query(&tokens));
-    expand_result(result.map(Some), |query| query::expand_query(query.as_ref()))
-}
-
-fn parse_literal<T>(
-    input: TokenStream,
-    info: &MacroInfo,
-    parse: fn(&[TokenTree]) -> Result<T>,
-) -> Result<T> {
-    let tokens = tokens::flatten(input);
-    reject_expressions(&tokens, info)?;
-    parse(&tokens)
-}
-
-fn expand_file<T>(
-    input: TokenStream,
-    parse: fn(&IncludedFile) -> Result<Vec<T>>,
-    expand: fn(&[T]) -> proc_macro2::TokenStream,
-) -> TokenStream {
-    let file = IncludedFile::resolve(&tokens::flatten(input));
-    // `include_bytes!` is the stable way to make the build depend on a file.
-    let existing_file = file.as_ref().ok().filter(|file| file.path.is_file());
-    let path = existing_file.map(|file| file.path.to_string_lossy().into_owned()).into_iter();
-    let dependency = quote!(#(const _: &[::core::primitive::u8] = ::core::include_bytes!(#path);)*);
-    expand_result(file.and_then(|file| parse(&file)), |values| {
-        let value = expand(values);
-        // The lint guards against infinite loops, and would reject a file of a few thousand games.
-        // No span protects a local variable from a `static` of the same name, so there is none.
-        quote! {
-            #dependency
-            #[allow(long_running_const_eval)]
-            const { #value }
-        }
+    expand_with_crate_path(input, |tokens| {
+        // Tag names such as `ECO` look like constants, so only input that cannot be a query is checked.
+        let checked_tokens = if query::is_expression(tokens) { tokens } else { &[] };
+        let result =
+            reject_expressions(checked_tokens, &info).and_then(|()| query::parse_query(tokens));
+        expand_result(result.map(Some), |query| query::expand_query(query.as_ref()))
     })
 }
 
-/// Expands to a constant. After its errors, an invalid literal expands to the default value of the
+fn expand_literal<T: Default>(
+    input: TokenStream,
+    info: &MacroInfo,
+    parse: fn(&[TokenTree]) -> Result<T>,
+    expand: impl FnOnce(&T) -> proc_macro2::TokenStream,
+) -> TokenStream {
+    expand_with_crate_path(input, |tokens| {
+        expand_result(reject_expressions(tokens, info).and_then(|()| parse(tokens)), expand)
+    })
+}
+
+/// Expands to the body of a block. After its errors, an invalid literal expands to the default value of the
 /// same type, so that it causes no further errors.
 fn expand_result<T: Default>(
     result: Result<T>,
     expand: impl FnOnce(&T) -> proc_macro2::TokenStream,
-) -> TokenStream {
+) -> proc_macro2::TokenStream {
     let (value, errors) = match result {
         Ok(value) => (expand(&value), Vec::new()),
         Err(errors) => (expand(&T::default()), errors),
     };
-    quote!(const { #(#errors)* #value }).into()
+    quote!(#(#errors)* #value)
 }

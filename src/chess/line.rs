@@ -17,7 +17,7 @@ use super::position::Position;
 /// assert_eq!(RUY.positions().last(), Some(END));
 /// assert_eq!(RUY.to_string(), "1. e4 e5 2. Nf3 Nc6 3. Bb5");
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Line {
     pub(crate) start: Position,
     pub(crate) moves: &'static [Move],

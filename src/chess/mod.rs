@@ -23,6 +23,7 @@ mod piece;
 mod polyglot_keys;
 mod position;
 mod square;
+mod uci;
 mod zobrist;
 
 pub use bitboard::Bitboard;

@@ -1,6 +1,7 @@
 //! Legal move generation.
 
 use std::cmp::Ordering;
+use std::fmt;
 use std::iter::FusedIterator;
 
 use super::attacks;
@@ -163,7 +164,7 @@ fn is_promoting(role: Role, targets: Bitboard) -> bool {
 const SPECIAL_MOVE_COUNT: usize = 4;
 
 /// Computes the legal targets of each piece of the side to move, without castling and en passant.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 struct TargetGenerator<'a> {
     position: &'a Position,
     /// The targets that hold no piece of the mover and leave no check unresolved.
@@ -211,7 +212,7 @@ impl<'a> TargetGenerator<'a> {
 /// An iterator over the legal moves of a position, returned by [`Position::iter_legal_moves`].
 ///
 /// It generates the moves of one piece at a time, so stopping early saves the rest of the work.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use = "iterators are lazy and do nothing unless consumed"]
 pub struct LegalMoves<'a> {
     generator: TargetGenerator<'a>,
@@ -224,6 +225,13 @@ pub struct LegalMoves<'a> {
     /// The index in `Role::PROMOTIONS` of the next promotion on the lowest of `targets`.
     promotion_index: usize,
     special_move_index: usize,
+}
+
+/// Lists the remaining moves.
+impl fmt::Debug for LegalMoves<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("LegalMoves").field(&Vec::from_iter(self.clone())).finish()
+    }
 }
 
 impl LegalMoves<'_> {

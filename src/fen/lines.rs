@@ -6,7 +6,6 @@ use super::grammar::fast_path::standard_position_fast;
 use crate::chess::Position;
 use crate::diagnostic::{DiagnosticSink, Limit, Locator, Parsed};
 use crate::options::Options;
-use crate::stream::Batch;
 use crate::syntax::{ByteResult, nonempty_line, span_in};
 use crate::text::{Span, scan};
 
@@ -31,7 +30,8 @@ impl<'a> Lines<'a> {
     }
 
     /// Returns an iterator over part of a stream. Diagnostics count from the start of the stream.
-    pub fn in_batch(batch: &'a Batch, options: Options) -> Self {
+    #[cfg(feature = "pgn")]
+    pub fn in_batch(batch: &'a crate::stream::Batch, options: Options) -> Self {
         Self(LineReader::new(batch.locator(), options))
     }
 

@@ -6,8 +6,9 @@ use quote::{format_ident, quote};
 use stamma::Spanned;
 use stamma::query::{Comparison, Date, Expression, Query, Subject, Test, Value};
 
+use super::expand::{expand_moves, expand_option};
 use crate::error::Result;
-use crate::expand::{expand_board, expand_moves, expand_option};
+use crate::expand::expand_board;
 use crate::source::Source;
 use crate::tokens::{flatten, is_punct, parse_string};
 
@@ -56,7 +57,7 @@ fn push_tokens(tokens: &[TokenTree], source: &mut Source) {
 pub fn expand_query(query: Option<&Query>) -> TokenStream {
     let fallback = Spanned { value: Expression::Test(Test::Checkmate), span: Default::default() };
     let expression = expand_spanned(query.map_or(&fallback, Query::expression), expand_expression);
-    quote!(::stamma::query::Query::new(#expression))
+    quote!(__stamma::query::Query::new(#expression))
 }
 
 /// The recursion is bounded by `Query::MAX_DEPTH`.
@@ -72,40 +73,40 @@ fn expand_expression(expression: &Expression) -> TokenStream {
         }
         Expression::Not(operand) => {
             let operand = expand_spanned(operand, expand_expression);
-            quote!(Not(::stamma::query::Negation::from_static(const { &#operand })))
+            quote!(Not(__stamma::query::Negation::from_static(const { &#operand })))
         }
         Expression::Test(test) => {
             let test = expand_test(test);
             quote!(Test(#test))
         }
     };
-    quote!(::stamma::query::Expression::#variant)
+    quote!(__stamma::query::Expression::#variant)
 }
 
 fn expand_test(test: &Test) -> TokenStream {
     let (variant, fields) = match test {
-        Test::Checkmate => return quote!(::stamma::query::Test::Checkmate),
-        Test::Stalemate => return quote!(::stamma::query::Test::Stalemate),
+        Test::Checkmate => return quote!(__stamma::query::Test::Checkmate),
+        Test::Stalemate => return quote!(__stamma::query::Test::Stalemate),
         Test::Comparison(comparison) => (quote!(Comparison), expand_comparison(comparison)),
         Test::Has(name) => (quote!(Has), expand_spanned(name, |name| expand_string(name))),
         Test::Position(board, turn) => {
             let board = expand_spanned(board, expand_board);
             let turn = expand_option(turn.map(|turn| {
-                expand_spanned(&turn, |color| expand_variant(quote!(::stamma::Color), color))
+                expand_spanned(&turn, |color| expand_variant(quote!(__stamma::Color), color))
             }));
             (quote!(Position), quote!(#board, #turn))
         }
         Test::Pattern(pattern) => {
             let pattern = expand_spanned(pattern, |pattern| {
                 let (board, wildcards) = (expand_board(pattern.board()), pattern.wildcards().0);
-                quote!(::stamma::query::Pattern::new(#board, ::stamma::Bitboard(#wildcards)))
+                quote!(__stamma::query::Pattern::new(#board, __stamma::Bitboard(#wildcards)))
             });
             (quote!(Pattern), pattern)
         }
         Test::Material(material) => {
             let material = expand_spanned(material, |material| {
                 let [white, black] = material.counts();
-                quote!(::stamma::query::Material::new([[#(#white),*], [#(#black),*]]))
+                quote!(__stamma::query::Material::new([[#(#white),*], [#(#black),*]]))
             });
             (quote!(Material), material)
         }
@@ -117,24 +118,24 @@ fn expand_test(test: &Test) -> TokenStream {
             (quote!(Moves), moves)
         }
     };
-    quote!(::stamma::query::Test::#variant(#fields))
+    quote!(__stamma::query::Test::#variant(#fields))
 }
 
 fn expand_comparison(Comparison { subject, operator, value }: &Comparison) -> TokenStream {
     let subject = expand_spanned(subject, |subject| match subject {
         Subject::Tag(name) => {
             let name = expand_string(name);
-            quote!(::stamma::query::Subject::Tag(#name))
+            quote!(__stamma::query::Subject::Tag(#name))
         }
         Subject::Player | Subject::Plies => {
-            expand_variant(quote!(::stamma::query::Subject), subject)
+            expand_variant(quote!(__stamma::query::Subject), subject)
         }
     });
     let operator = expand_spanned(operator, |operator| {
-        expand_variant(quote!(::stamma::query::Operator), operator)
+        expand_variant(quote!(__stamma::query::Operator), operator)
     });
     let value = expand_spanned(value, expand_value);
-    quote!(::stamma::query::Comparison { subject: #subject, operator: #operator, value: #value })
+    quote!(__stamma::query::Comparison { subject: #subject, operator: #operator, value: #value })
 }
 
 fn expand_value(value: &Value) -> TokenStream {
@@ -149,10 +150,10 @@ fn expand_value(value: &Value) -> TokenStream {
             quote!(String(#string))
         }
         Value::Date(Date { first, last }) => {
-            quote!(Date(::stamma::query::Date { first: [#(#first),*], last: [#(#last),*] }))
+            quote!(Date(__stamma::query::Date { first: [#(#first),*], last: [#(#last),*] }))
         }
     };
-    quote!(::stamma::query::Value::#variant)
+    quote!(__stamma::query::Value::#variant)
 }
 
 /// Expands a unit variant of the enum at `path`, whose derived `Debug` output is its name.
@@ -162,15 +163,15 @@ fn expand_variant(path: TokenStream, variant: &dyn std::fmt::Debug) -> TokenStre
 }
 
 fn expand_string(string: &str) -> TokenStream {
-    quote!(::stamma::__private::Cow::Borrowed(#string))
+    quote!(__stamma::__private::Cow::Borrowed(#string))
 }
 
 fn expand_list<T>(items: &[Spanned<T>], expand: fn(&T) -> TokenStream) -> TokenStream {
     let items = items.iter().map(|item| expand_spanned(item, expand));
-    quote!(::stamma::__private::Cow::Borrowed(const { &[#(#items),*] }))
+    quote!(__stamma::__private::Cow::Borrowed(const { &[#(#items),*] }))
 }
 
 fn expand_spanned<T>(spanned: &Spanned<T>, expand: fn(&T) -> TokenStream) -> TokenStream {
     let (value, stamma::Span { start, end }) = (expand(&spanned.value), spanned.span);
-    quote!(::stamma::Spanned { value: #value, span: ::stamma::Span::new(#start, #end) })
+    quote!(__stamma::Spanned { value: #value, span: __stamma::Span::new(#start, #end) })
 }
