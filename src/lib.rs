@@ -68,6 +68,8 @@ pub mod draw;
 pub mod epd;
 #[cfg(feature = "pgn")]
 pub mod explain;
+#[cfg(feature = "export")]
+pub mod export;
 pub mod fen;
 #[cfg(feature = "pgn")]
 mod game_view;

@@ -1,11 +1,11 @@
 //! What a pipeline yields.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 use std::sync::{Arc, Mutex};
+use std::{fmt, io};
 
 use super::selection::Selection;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::pgn::{Game, Variant};
 use crate::stream::{Batch, Encoding, ReadError};
 use crate::text::LineEnding;
@@ -19,6 +19,27 @@ pub enum Event<T> {
     Chunk(Chunk<T>),
     /// The source with this index has been read to its end, or up to an error.
     End(usize, Result<(), ReadError>),
+}
+
+/// A [`ReadError`] with the name of its source.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read {name}: {error}")]
+#[non_exhaustive]
+pub struct SourceError {
+    /// The [name](crate::stream::Source::name) of the source.
+    pub name: String,
+    /// The cause.
+    pub error: ReadError,
+}
+
+/// Keeps the kind of an I/O error.
+impl From<SourceError> for io::Error {
+    fn from(error: SourceError) -> Self {
+        match &error.error {
+            ReadError::Io(cause) => Self::new(cause.kind(), error),
+            ReadError::TooLong(_) => Self::new(io::ErrorKind::InvalidData, error),
+        }
+    }
 }
 
 /// The output for consecutive records of one source.
@@ -41,6 +62,36 @@ pub struct Chunk<T> {
     pub is_transcoded: bool,
     /// The progress of the run, towards the sum of each [`Source::size`](crate::stream::Source::size).
     pub bytes_read: u64,
+}
+
+impl<T> Chunk<T> {
+    /// Returns the output, and the rest of the chunk.
+    #[cfg(feature = "arrow")]
+    pub(crate) fn take_output(self) -> (T, Chunk<()>) {
+        let Self {
+            source_index,
+            batch,
+            first_record_index,
+            output,
+            report,
+            line_ending,
+            is_transcoded,
+            bytes_read,
+        } = self;
+        (
+            output,
+            Chunk {
+                source_index,
+                batch,
+                first_record_index,
+                output: (),
+                report,
+                line_ending,
+                is_transcoded,
+                bytes_read,
+            },
+        )
+    }
 }
 
 /// The diagnostics and counts of one [`Chunk`].
@@ -100,6 +151,13 @@ pub struct RecordReport {
     pub description: Option<String>,
     /// The errors, warnings and advice.
     pub diagnostics: Vec<Diagnostic>,
+}
+
+impl RecordReport {
+    /// Returns whether any of the diagnostics is an error.
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error)
+    }
 }
 
 /// Outputs whose allocations the next chunks reuse.

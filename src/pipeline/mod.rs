@@ -33,7 +33,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use self::dedupe::{Deduplicated, Deduplicator, Fingerprints};
-pub use self::event::{Chunk, Event, Events, RecordReport, Report};
+pub use self::event::{Chunk, Event, Events, RecordReport, Report, SourceError};
 pub use self::format::{FormatCounts, FormatMode, Formatted};
 #[cfg(feature = "export")]
 pub(crate) use self::job::{Context, Job};
@@ -55,6 +55,7 @@ pub struct Pipeline {
     sources: Arc<[Source]>,
     options: Options,
     query: Option<Query>,
+    checks_tagless_games: bool,
     thread_count: NonZeroUsize,
 }
 
@@ -65,8 +66,14 @@ impl Pipeline {
     /// Creates a pipeline over `sources`, with the default options and a thread for each core.
     pub fn new(sources: impl IntoIterator<Item = Source>) -> Self {
         let (sources, thread_count) = (sources.into_iter().collect(), NonZeroUsize::MIN);
-        Self { sources, options: Options::new(), query: None, thread_count }
-            .thread_count(std::thread::available_parallelism().unwrap_or(thread_count))
+        Self {
+            sources,
+            options: Options::new(),
+            query: None,
+            checks_tagless_games: false,
+            thread_count,
+        }
+        .thread_count(std::thread::available_parallelism().unwrap_or(thread_count))
     }
 
     /// Creates a pipeline over files, directories and zip archives, as [`Discovery`] finds them.
@@ -85,6 +92,12 @@ impl Pipeline {
         Self { query: Some(query), ..self }
     }
 
+    /// Sets whether a game without tags is parsed and its errors reported, even if the query rules
+    /// it out. Text that is not PGN then gives errors, and not just an empty selection.
+    pub fn check_tagless_games(self, checks_tagless_games: bool) -> Self {
+        Self { checks_tagless_games, ..self }
+    }
+
     /// Sets the number of parser threads, of which there are at most 64. With 1, the parser runs
     /// on the thread that pulls. The results do not depend on it.
     pub fn thread_count(self, thread_count: NonZeroUsize) -> Self {
@@ -94,6 +107,23 @@ impl Pipeline {
     /// Returns the sources, which [`Chunk::source_index`] and the events refer to.
     pub fn sources(&self) -> &[Source] {
         &self.sources
+    }
+
+    /// Returns the same pipeline with `detail` in its options.
+    #[cfg(feature = "export")]
+    pub(crate) fn with_detail(&self, detail: crate::Detail) -> Self {
+        self.clone().options(self.options.detail(detail))
+    }
+
+    #[cfg(feature = "arrow")]
+    pub(crate) fn parser_thread_count(&self) -> NonZeroUsize {
+        self.thread_count
+    }
+
+    /// Returns `error` with the name of the source at `source_index`.
+    #[cfg(feature = "arrow")]
+    pub(crate) fn name_error(&self, source_index: usize, error: ReadError) -> SourceError {
+        SourceError { name: self.sources[source_index].name().into(), error }
     }
 
     /// Returns the selected games. A game with errors is still `Ok`: see [`Game::diagnostics`].

@@ -12,6 +12,8 @@ pub struct Selection {
     pub needs_moves: bool,
     /// Whether any test reads the tags, which may then rule out a game before it is replayed.
     pub needs_tags: bool,
+    /// Whether a game without tags passes [`Self::matches_tags`] in any case.
+    pub checks_tagless_games: bool,
     /// Whether the query has text that is not ASCII, so that a match depends on how tags decode.
     depends_on_encoding: bool,
     /// The tags that the query compares, each with whether a game so far has it.
@@ -19,7 +21,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn new(query: Query) -> Self {
+    pub fn new(query: Query, checks_tagless_games: bool) -> Self {
         let tests = query.expression().value.list_tests();
         let (mut compared_tags, mut depends_on_encoding) = (Vec::<(String, _)>::new(), false);
         for test in &tests {
@@ -36,6 +38,7 @@ impl Selection {
         Self {
             needs_moves: query.needs_moves(),
             needs_tags: tests.iter().any(|test| !test.needs_moves()),
+            checks_tagless_games,
             depends_on_encoding,
             compared_tags,
             query,
@@ -53,14 +56,20 @@ impl Selection {
                 is_found.store(true, Ordering::Relaxed);
             }
         }
-        self.query.matches_tags(game) != Some(false)
+        self.query.matches_tags(game) != Some(false) || self.skips_tag_test(game)
+    }
+
+    #[inline]
+    fn skips_tag_test(&self, game: &Game) -> bool {
+        self.checks_tagless_games && game.tags().next().is_none()
     }
 
     /// Returns whether `game` matches, given that it passed [`Self::matches_tags`]. A game over
     /// the length limit has an error, and skips that test.
     #[inline]
     pub fn matches(&self, game: &Game) -> bool {
-        !self.needs_moves && !game.has_errors() || self.query.matches(game)
+        !self.needs_moves && !game.has_errors() && !self.skips_tag_test(game)
+            || self.query.matches(game)
     }
 
     pub fn list_missing_tags(&self) -> Vec<&str> {

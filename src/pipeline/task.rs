@@ -21,7 +21,10 @@ use crate::{epd, fen};
 impl Pipeline {
     /// Starts a run of `job`.
     pub(crate) fn run<J: Job>(&self, job: J) -> Events<J::Output> {
-        let selection = self.query.clone().map(|query| Arc::new(Selection::new(query)));
+        let selection = self
+            .query
+            .clone()
+            .map(|query| Arc::new(Selection::new(query, self.checks_tagless_games)));
         let mut options = self.options;
         if selection.as_ref().is_some_and(|selection| selection.needs_moves) {
             options.detail = options.detail.max(Detail::MainLine);
@@ -192,7 +195,9 @@ impl<J: Job> ChunkParser<'_, J> {
         }
         let tag_filter = selection.as_deref().filter(|selection| selection.needs_tags);
         // Rejecting a game that needs only to be counted saves copying its text.
-        let counts_only = !J::READS_RECORDS && options.detail == Detail::Tags;
+        let counts_only = !J::READS_RECORDS
+            && options.detail == Detail::Tags
+            && tag_filter.is_some_and(|selection| !selection.checks_tagless_games);
         let mut games = Games::resume(&self.source.batch, *options, progress.games);
         loop {
             let report = &mut self.context.report;

@@ -4,6 +4,7 @@ mod check;
 mod dedupe;
 mod evaluate;
 mod explain;
+mod export;
 mod filter;
 mod fix;
 mod fmt;
@@ -32,6 +33,8 @@ pub enum Command {
     Fmt(fmt::FmtArgs),
     /// Print the games that match a query
     Filter(filter::FilterArgs),
+    /// Convert games and positions to FEN, EPD, UCI, JSON lines, CSV or Parquet
+    Export(export::ExportArgs),
     /// Print each game once, keeping its best copy
     Dedupe(dedupe::DedupeArgs),
     /// Draw a position, or a game at a given move
@@ -83,6 +86,7 @@ impl Command {
             Self::Fix(args) => fix::run(&args),
             Self::Fmt(args) => fmt::run(&args),
             Self::Filter(args) => filter::run(&args),
+            Self::Export(args) => export::run(&args),
             Self::Dedupe(args) => dedupe::run(&args),
             Self::Show(args) => show::run(&args),
             Self::Explain(args) => explain::run(&args),

@@ -4,12 +4,11 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use clap::ValueEnum;
 use parquet::file::reader::{FileReader, SerializedFileReader};
+use stamma::export::{PARQUET_SCHEMA_NAME, Table};
+use stamma::stream::Compression;
 
 use super::ExportFormat;
-use super::column::{Column, ExtraColumn};
-use crate::input::Compression;
 
 /// A table with a longer first line is not recognised.
 const MAX_LINE_BYTES: u64 = 16 << 20;
@@ -19,14 +18,14 @@ const CSV_PREFIX: &[&str] = &["Event", "Site", "Date", "Round", "White", "Black"
 const JSONL_PREFIX: &[&str] = &["tags", "result"];
 
 /// Returns whether the file at `path` is a table that `export` wrote in `format`, with any options.
-/// `columns` are those of the current run.
-pub fn is_earlier_table(path: &Path, format: ExportFormat, columns: &[Column]) -> bool {
+/// `table` is that of the current run.
+pub fn is_earlier_table(path: &Path, format: ExportFormat, table: &Table) -> bool {
     let inspect = || -> io::Result<bool> {
         let file = File::open(path)?;
         let prefix = match format {
             ExportFormat::Parquet => {
                 let reader = SerializedFileReader::new(file)?;
-                return Ok(reader.metadata().file_metadata().schema().name() == "stamma");
+                return Ok(reader.metadata().file_metadata().schema().name() == PARQUET_SCHEMA_NAME);
             }
             ExportFormat::Csv => CSV_PREFIX,
             ExportFormat::Jsonl => JSONL_PREFIX,
@@ -39,7 +38,7 @@ pub fn is_earlier_table(path: &Path, format: ExportFormat, columns: &[Column]) -
             ExportFormat::Csv => line.split(',').map(String::from).collect(),
             _ => serde_json::from_str::<serde_json::Map<_, _>>(&line)?.keys().cloned().collect(),
         };
-        Ok(has_table_columns(&Vec::from_iter(names.iter().map(String::as_str)), prefix, columns))
+        Ok(has_table_columns(&Vec::from_iter(names.iter().map(String::as_str)), prefix, table))
     };
     // Opening a pipe would block.
     path.is_file() && inspect().unwrap_or(false)
@@ -47,10 +46,10 @@ pub fn is_earlier_table(path: &Path, format: ExportFormat, columns: &[Column]) -
 
 /// Returns whether `names` are `prefix`, any tags, the moves and the position, and then only
 /// optional columns. A table to which another program has appended a column does not match.
-fn has_table_columns(names: &[&str], prefix: &[&str], columns: &[Column]) -> bool {
+fn has_table_columns(names: &[&str], prefix: &[&str], table: &Table) -> bool {
     let is_known = |name: &&str| {
-        let extra_columns = ExtraColumn::value_variants().iter().flat_map(|extra| extra.columns());
-        extra_columns.chain(columns).chain([&Column::Partial]).any(|column| column.name() == *name)
+        Table::optional_fields().any(|field| field == *name)
+            || table.column_names().chain(["partial"]).any(|column| column == *name)
     };
     let Some(fen_index) = names.iter().rposition(|name| *name == "fen") else { return false };
     names.starts_with(prefix)

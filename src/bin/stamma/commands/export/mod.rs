@@ -1,40 +1,20 @@
 //! `stamma export`
 
-mod column;
-mod csv;
 mod earlier_table;
-mod jsonl;
-mod notation;
-mod parquet;
-mod ply_row;
-mod row;
-mod tag_names;
-mod text;
-mod value;
 
 use std::io::Write;
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use stamma::Detail;
-use stamma::diagnostic::Severity;
-use stamma::pgn::Game;
+use stamma::export::{ColumnError, LineFormat, ParquetWriter, RowKind, Table};
+use stamma::pipeline::{Chunk, Pipeline};
+use stamma::stream::{Compression, Format, Source};
 
-use self::column::{Column, ExtraColumn};
-use self::csv::Csv;
 use self::earlier_table::is_earlier_table;
-use self::jsonl::Jsonl;
-use self::notation::Notation;
-use self::parquet::{ColumnBatch, ParquetWriter};
-use self::row::Table;
-use self::text::TextFormat;
-use crate::args::{BatchArgs, InputFormat};
-use crate::input::{Compression, Input, discover_inputs, infer_format, select_game_inputs};
+use crate::args::BatchArgs;
+use crate::input::{discover_sources, select_game_sources};
 use crate::output::{OutputFile, Reporter, Stdout};
-use crate::pipeline::{Context, Job, Pipeline};
-use crate::record::{Content, Record};
-use crate::selection::Selection;
+use crate::selection::{parse_query, report_missing_tags};
 use crate::status::{CliError, ExitStatus};
 
 #[derive(Debug, Args)]
@@ -61,9 +41,10 @@ pub struct ExportArgs {
     /// More tags for CSV, after the seven standard ones
     #[arg(long, value_delimiter = ',', value_name = "TAG,...")]
     tags: Vec<String>,
-    /// More fields for CSV and JSON lines
+    /// More fields for CSV and JSON lines: file, game, uci, clock, elapsed, eval, glyphs, comment,
+    /// game_comment. For Parquet, exactly these fields and tags
     #[arg(long, value_delimiter = ',', value_name = "NAME,...")]
-    columns: Vec<ExtraColumn>,
+    columns: Vec<String>,
     /// Also export the legal moves of games with errors, and add the field `partial` to mark them
     #[arg(long)]
     partial: bool,
@@ -83,32 +64,34 @@ enum ExportFormat {
 
 pub fn run(args: &ExportArgs) -> Result<ExitStatus, CliError> {
     args.validate_flags().map_err(CliError::Usage)?;
-    let selection = args.query.as_deref().map(|query| Selection::parse(query, &args.batch.parse));
-    let selection = selection.transpose()?;
-    let mut inputs = discover_inputs(&args.batch.parse);
-    if args.every_move || selection.is_some() {
-        inputs =
-            select_game_inputs(inputs, if args.every_move { "--every-move" } else { "--where" })?;
+    // A usage error precedes the notes on the inputs.
+    _ = args.build_table(&[])?;
+    let query = args.query.as_deref().map(|query| parse_query(query, &args.batch.parse));
+    let query = query.transpose()?;
+    let mut sources = discover_sources(&args.batch.parse);
+    if args.every_move || query.is_some() {
+        let flag = if args.every_move { "--every-move" } else { "--where" };
+        sources = select_game_sources(sources, flag)?;
     }
+    let table = args.build_table(&sources)?;
     let file = args.output.as_ref().map(|path| {
-        let may_overwrite =
-            args.force || is_earlier_table(path, args.to, &args.select_columns(&inputs));
-        OutputFile::create(path, &inputs, may_overwrite)
+        OutputFile::create(path, &sources, args.force || is_earlier_table(path, args.to, &table))
     });
     let mut file = file.transpose()?;
-    let mut reporter = Reporter::new(&inputs).with_variant_handling(match args.to {
+    let pipeline = args.batch.build_pipeline(sources, args.batch.parse.options());
+    let pipeline = query.into_iter().fold(pipeline, Pipeline::query);
+    // A record without tags may be no game at all, and then must not empty the output file.
+    let pipeline = pipeline.check_tagless_games(file.is_some());
+    let mut reporter = Reporter::new(&pipeline).with_variant_handling(match args.to {
         ExportFormat::Fen | ExportFormat::Epd | ExportFormat::Uci => {
             "left out, since this format needs a board"
         }
         _ => "exported with the moves as written, and no position",
     });
     let result = match &mut file {
-        Some(file) => export_inputs(args, selection.as_ref(), &inputs, file, &mut reporter),
-        None => export_inputs(args, selection.as_ref(), &inputs, &mut Stdout::new(), &mut reporter),
+        Some(file) => write_rows(args, &table, file, &mut reporter),
+        None => write_rows(args, &table, &mut Stdout::new(), &mut reporter),
     };
-    let result = result.and_then(|()| {
-        selection.map_or(Ok(()), |selection| selection.report_missing_tags(&reporter))
-    });
     match file {
         Some(file) => file.commit_if_complete(result, reporter.coverage(args.partial))?,
         None => result?,
@@ -124,19 +107,14 @@ pub fn run(args: &ExportArgs) -> Result<ExitStatus, CliError> {
 impl ExportArgs {
     fn validate_flags(&self) -> Result<(), String> {
         use ExportFormat::{Csv, Jsonl, Parquet};
-        let mut columns = self.columns.iter().flat_map(|extra| extra.columns());
         if !self.tags.is_empty() && self.to != Csv {
             Err("--tags needs --to csv; jsonl and parquet have every tag".into())
-        } else if !self.columns.is_empty() && !matches!(self.to, Csv | Jsonl) {
-            Err("--columns needs --to csv or --to jsonl; parquet has every field".into())
+        } else if !self.columns.is_empty() && !matches!(self.to, Csv | Jsonl | Parquet) {
+            Err("--columns needs --to csv, --to jsonl or --to parquet".into())
         } else if self.partial && !matches!(self.to, Csv | Jsonl | Parquet) {
             Err("--partial needs a format that can mark a row: csv, jsonl or parquet".into())
-        } else if let Some(column) =
-            columns.find(|column| column.is_annotation() && !self.every_move)
-        {
-            Err(format!("the column {} needs --every-move", column.name()))
         } else if let Some(path) = &self.output
-            && infer_format(path) == Some(InputFormat::Pgn)
+            && Format::from_path(path) == Some(Format::Pgn)
         {
             // `--output *.pgn` would otherwise replace the first of the files.
             Err(format!("--output {} names a PGN file, and export writes no PGN", path.display()))
@@ -155,158 +133,60 @@ impl ExportArgs {
         }
     }
 
-    fn select_columns(&self, inputs: &[Input]) -> Vec<Column> {
-        let mut columns = match self.to {
-            ExportFormat::Csv => {
-                let has_epd = inputs.iter().any(|input| input.format == Some(InputFormat::Epd));
-                Column::for_csv(&self.tags, has_epd, self.every_move)
-            }
-            ExportFormat::Jsonl => Column::for_jsonl(self.every_move),
-            ExportFormat::Parquet => Column::for_parquet(self.every_move),
-            ExportFormat::Fen | ExportFormat::Epd | ExportFormat::Uci => Vec::new(),
+    fn row_kind(&self) -> RowKind {
+        if self.every_move { RowKind::Move } else { RowKind::Game }
+    }
+
+    fn build_table(&self, sources: &[Source]) -> Result<Table, CliError> {
+        let has_epd = sources.iter().any(|source| source.format() == Some(Format::Epd));
+        let (row_kind, names) = (self.row_kind(), &self.columns);
+        let table = match self.to {
+            ExportFormat::Csv => Table::for_csv(row_kind, &self.tags, has_epd).with_fields(names),
+            ExportFormat::Jsonl => Table::for_json_lines(row_kind).with_fields(names),
+            _ if names.is_empty() => Ok(Table::new(row_kind)),
+            _ => Table::select(row_kind, names),
         };
-        let extra_columns = self.columns.iter().flat_map(|extra| extra.columns()).cloned();
-        for column in extra_columns.chain(self.partial.then_some(Column::Partial)) {
-            if !columns.contains(&column) {
-                columns.push(column);
+        let message = match table {
+            Ok(table) => return Ok(if self.partial { table.partial() } else { table }),
+            Err(ColumnError::NeedsMoveRows(name)) => {
+                format!("the column {name} needs --every-move")
             }
-        }
-        Column::disambiguate_headers(&mut columns);
-        columns
+            Err(ColumnError::NeedsGameRows(name)) => {
+                format!("the column {name} conflicts with --every-move")
+            }
+            Err(error) => format!("--columns: {error}"),
+        };
+        Err(CliError::Usage(message))
     }
 }
 
-fn export_inputs(
+fn write_rows(
     args: &ExportArgs,
-    selection: Option<&Selection>,
-    inputs: &[Input],
+    table: &Table,
     output: &mut (dyn Write + Send),
     reporter: &mut Reporter,
 ) -> Result<(), CliError> {
-    let table = Table::new(args.select_columns(inputs), args.every_move);
-    // Variations are replayed too, so that a game is left out exactly if `check` finds an error.
-    let detail = if table.has_annotations() { Detail::Full } else { Detail::Checked };
-    let options = args.batch.parse.options().detail(detail);
-    let mut write_lines = |encoder: LineEncoder, mut output: &mut dyn Write| {
-        let job = ExportJob { args, selection, table: &table, encoder };
-        Pipeline { inputs, args: &args.batch, options, job }.run(&mut output, reporter)
-    };
-    match args.to {
-        ExportFormat::Fen => write_lines(LineEncoder::Notation(Notation::Fen), output),
-        ExportFormat::Epd => write_lines(LineEncoder::Notation(Notation::Epd), output),
-        ExportFormat::Uci => write_lines(LineEncoder::Notation(Notation::Uci), output),
-        ExportFormat::Jsonl => write_lines(LineEncoder::Jsonl, output),
+    let pipeline = reporter.pipeline();
+    let mut events = match args.to {
+        ExportFormat::Fen => pipeline.lines(LineFormat::Fen, args.row_kind()),
+        ExportFormat::Epd => pipeline.lines(LineFormat::Epd, args.row_kind()),
+        ExportFormat::Uci => pipeline.lines(LineFormat::Uci, args.row_kind()),
+        ExportFormat::Jsonl => pipeline.json_lines(table),
         ExportFormat::Csv => {
-            Csv::write_header(table.columns(), output)?;
-            write_lines(LineEncoder::Csv, output)
+            output.write_all(&table.csv_header())?;
+            pipeline.csv(table)
         }
         ExportFormat::Parquet => {
-            let job = ExportJob { args, selection, table: &table, encoder: ColumnEncoder };
-            let thread_count = args.batch.thread_count().min(job.max_thread_count());
-            let mut writer = ParquetWriter::new(table.columns(), thread_count, output)?;
-            Pipeline { inputs, args: &args.batch, options, job }.run(&mut writer, reporter)?;
-            Ok(writer.finish()?)
+            let mut writer = ParquetWriter::new(output, table, pipeline)?;
+            let mut events = pipeline.column_batches(table);
+            reporter.consume(&mut events, &mut |chunk: &mut Chunk<_>| {
+                writer.write(std::mem::take(&mut chunk.output))
+            })?;
+            writer.finish()?;
+            return report_missing_tags(&events.missing_tags(), reporter);
         }
-    }
-}
-
-/// Adds the rows of a record to the output of its batch.
-trait RowEncoder: Sync {
-    type Output: Default + Send;
-
-    fn encode_record(
-        &self,
-        record: Record<'_>,
-        table: &Table,
-        context: &mut Context<'_, Self::Output>,
-    ) -> Result<(), CliError>;
-}
-
-enum LineEncoder {
-    Notation(Notation),
-    Jsonl,
-    Csv,
-}
-
-impl RowEncoder for LineEncoder {
-    type Output = Vec<u8>;
-
-    #[inline]
-    fn encode_record(
-        &self,
-        record: Record<'_>,
-        table: &Table,
-        context: &mut Context<'_, Vec<u8>>,
-    ) -> Result<(), CliError> {
-        match self {
-            Self::Notation(notation) => {
-                notation.write_lines(record.content, table.has_ply_rows(), context)
-            }
-            Self::Jsonl => Jsonl::write_rows(table.build_rows(record, context)?, context),
-            Self::Csv => Csv::write_rows(table.build_rows(record, context)?, context),
-        }
-    }
-}
-
-struct ColumnEncoder;
-
-impl RowEncoder for ColumnEncoder {
-    type Output = ColumnBatch;
-
-    fn encode_record(
-        &self,
-        record: Record<'_>,
-        table: &Table,
-        context: &mut Context<'_, ColumnBatch>,
-    ) -> Result<(), CliError> {
-        let rows = table.build_rows(record, context)?;
-        context.output.push_rows(rows);
-        Ok(())
-    }
-}
-
-struct ExportJob<'a, E> {
-    args: &'a ExportArgs,
-    selection: Option<&'a Selection>,
-    table: &'a Table,
-    encoder: E,
-}
-
-impl<E: RowEncoder> Job for ExportJob<'_, E> {
-    type Output = E::Output;
-
-    fn needs_record_numbers(&self) -> bool {
-        self.table.columns().contains(&Column::Game)
-    }
-
-    fn max_thread_count(&self) -> NonZeroUsize {
-        // The ply rows of one batch can be megabytes.
-        const FOR_PLY_ROWS: NonZeroUsize = NonZeroUsize::new(4).unwrap();
-        const FOR_OTHER_ROWS: NonZeroUsize = NonZeroUsize::new(16).unwrap();
-        if self.table.columns().contains(&Column::Ply) { FOR_PLY_ROWS } else { FOR_OTHER_ROWS }
-    }
-
-    #[inline]
-    fn matches_tags(&self, game: &Game, context: &mut Context<'_, E::Output>) -> bool {
-        self.selection.is_none_or(|selection| selection.matches_tags(game, context))
-            // A record without tags may be no game at all, and then must not empty the output file.
-            || self.args.output.is_some() && game.tags().next().is_none()
-    }
-
-    #[inline]
-    fn process_record(
-        &self,
-        record: Record<'_>,
-        context: &mut Context<'_, E::Output>,
-    ) -> Result<(), CliError> {
-        let is_selected = match (record.content, record.has_severity(Severity::Error)) {
-            (Content::Game(game), has_error) => {
-                (!has_error
-                    || self.args.partial && (game.start().is_some() || game.variant().is_some()))
-                    && self.selection.is_none_or(|selection| selection.matches(game))
-            }
-            (_, has_error) => !has_error,
-        };
-        if is_selected { self.encoder.encode_record(record, self.table, context) } else { Ok(()) }
-    }
+    };
+    reporter
+        .consume(&mut events, &mut |chunk: &mut Chunk<Vec<u8>>| output.write_all(&chunk.output))?;
+    report_missing_tags(&events.missing_tags(), reporter)
 }

@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use clap::ValueEnum;
-use stamma::pgn::{ValueKind, WellKnownTag};
+use crate::pgn::{ValueKind, WellKnownTag};
 
 /// The number of tags in the Seven Tag Roster.
 const ROSTER_LENGTH: usize = 7;
@@ -19,7 +18,10 @@ pub enum Column {
         header: String,
     },
     /// A tag that is null if its value is unknown, as `?` is.
-    KnownTag(&'static str),
+    KnownTag {
+        name: String,
+        header: String,
+    },
     /// A tag that is null unless it is a rating.
     Rating(&'static str),
     /// The text of the game's date, which may come from `UTCDate`.
@@ -55,7 +57,24 @@ pub enum Typing {
 }
 
 impl Column {
-    pub fn for_jsonl(every_move: bool) -> Vec<Self> {
+    /// The fields that the default tables for CSV and JSON lines draw on, and `partial`.
+    pub const CORE_FIELDS: &[Self] =
+        &[Self::OtherTags("tags"), Self::Moves, Self::Ply, Self::Move, Self::Fen, Self::Partial];
+
+    pub const OPTIONAL_FIELDS: &[Self] = &[
+        Self::File,
+        Self::Game,
+        Self::Uci,
+        Self::ClockSeconds,
+        Self::ElapsedSeconds,
+        Self::EvalCentipawns,
+        Self::EvalMate,
+        Self::Glyphs,
+        Self::Comment,
+        Self::GameComment,
+    ];
+
+    pub fn for_json_lines(every_move: bool) -> Vec<Self> {
         [
             &[Self::OtherTags("tags"), Self::Result("result", Typing::Strict)],
             Self::for_moves(every_move),
@@ -96,9 +115,8 @@ impl Column {
         };
         [
             &[File, Game][..],
-            &Self::for_roster(KnownTag, Typing::Strict),
-            &["ECO", "TimeControl", "Variant"].map(KnownTag),
-            &["WhiteElo", "BlackElo"].map(Rating),
+            &Self::for_roster(Self::for_typed_tag, Typing::Strict),
+            &["ECO", "TimeControl", "Variant", "WhiteElo", "BlackElo"].map(Self::for_typed_tag),
             &[OtherTags("tags")],
             row_columns,
         ]
@@ -107,6 +125,19 @@ impl Column {
 
     fn for_tag(name: &str) -> Self {
         Self::Tag { name: name.into(), header: name.into() }
+    }
+
+    /// Returns the column of the tag `name` in a table that has types and nulls.
+    pub fn for_typed_tag(name: &str) -> Self {
+        match WellKnownTag::find(name).map(WellKnownTag::name) {
+            Some("Date") => Self::Date(Typing::Strict),
+            Some("Result") => Self::Result("Result", Typing::Strict),
+            Some(name @ ("WhiteElo" | "BlackElo")) => Self::Rating(name),
+            standard_name => {
+                let name = standard_name.unwrap_or(name);
+                Self::KnownTag { name: name.into(), header: name.into() }
+            }
+        }
     }
 
     fn for_roster(tag_column: impl Fn(&'static str) -> Self, typing: Typing) -> Vec<Self> {
@@ -121,15 +152,17 @@ impl Column {
     /// Appends `_tag` to the header of each tag column that has the name of another column in any
     /// letter case, since databases ignore it.
     pub fn disambiguate_headers(columns: &mut [Self]) {
-        let (tags, others): (Vec<_>, Vec<_>) =
-            columns.iter_mut().partition(|column| matches!(column, Self::Tag { .. }));
+        let is_renamable =
+            |column: &&mut Self| matches!(column, Self::Tag { .. } | Self::KnownTag { .. });
+        let (tags, others): (Vec<_>, Vec<_>) = columns.iter_mut().partition(is_renamable);
         let mut names =
             HashSet::<_>::from_iter(others.iter().map(|column| column.name().to_lowercase()));
         for column in tags {
-            while !names.insert(column.name().to_lowercase())
-                && let Self::Tag { header, .. } = column
-            {
-                header.push_str("_tag");
+            if let Self::Tag { name, header } | Self::KnownTag { name, header } = column {
+                header.clone_from(name);
+                while !names.insert(header.to_lowercase()) {
+                    header.push_str("_tag");
+                }
             }
         }
     }
@@ -142,11 +175,8 @@ impl Column {
         match self {
             Self::File => "file",
             Self::Game => "game",
-            Self::Tag { header, .. } => header,
-            Self::KnownTag(name)
-            | Self::Rating(name)
-            | Self::OtherTags(name)
-            | Self::Result(name, _) => name,
+            Self::Tag { header, .. } | Self::KnownTag { header, .. } => header,
+            Self::Rating(name) | Self::OtherTags(name) | Self::Result(name, _) => name,
             Self::Date(_) => "Date",
             Self::Moves => "moves",
             Self::Ply => "ply",
@@ -167,10 +197,8 @@ impl Column {
     /// Returns the name of the tag that this column replaces in the map of other tags.
     pub fn tag_name(&self) -> Option<&str> {
         match self {
-            Self::Tag { name, .. } => Some(name),
-            Self::KnownTag(_) | Self::Rating(_) | Self::Date(_) | Self::Result("Result", _) => {
-                Some(self.name())
-            }
+            Self::Tag { name, .. } | Self::KnownTag { name, .. } => Some(name),
+            Self::Rating(_) | Self::Date(_) | Self::Result("Result", _) => Some(self.name()),
             _ => None,
         }
     }
@@ -190,46 +218,13 @@ impl Column {
         )
     }
 
+    /// Returns whether a game as a whole has no value for the column.
+    pub fn needs_ply_rows(&self) -> bool {
+        self.is_annotation() || matches!(self, Self::Ply | Self::Move)
+    }
+
     /// Returns whether the value differs between the ply rows of one game.
     pub fn varies_by_ply(&self) -> bool {
-        self.is_annotation() || matches!(self, Self::Ply | Self::Move | Self::Uci | Self::Fen)
-    }
-}
-
-/// A value of `--columns`.
-#[derive(Clone, Copy, Debug, ValueEnum)]
-#[value(rename_all = "snake_case")]
-pub enum ExtraColumn {
-    File,
-    Game,
-    Uci,
-    #[value(alias = "clock_seconds")]
-    Clock,
-    #[value(alias = "elapsed_seconds", alias = "emt")]
-    Elapsed,
-    #[value(alias = "evaluation")]
-    Eval,
-    EvalCentipawns,
-    EvalMate,
-    Glyphs,
-    Comment,
-    GameComment,
-}
-
-impl ExtraColumn {
-    pub fn columns(self) -> &'static [Column] {
-        match self {
-            Self::File => &[Column::File],
-            Self::Game => &[Column::Game],
-            Self::Uci => &[Column::Uci],
-            Self::Clock => &[Column::ClockSeconds],
-            Self::Elapsed => &[Column::ElapsedSeconds],
-            Self::Eval => &[Column::EvalCentipawns, Column::EvalMate],
-            Self::EvalCentipawns => &[Column::EvalCentipawns],
-            Self::EvalMate => &[Column::EvalMate],
-            Self::Glyphs => &[Column::Glyphs],
-            Self::Comment => &[Column::Comment],
-            Self::GameComment => &[Column::GameComment],
-        }
+        self.needs_ply_rows() || matches!(self, Self::Uci | Self::Fen)
     }
 }

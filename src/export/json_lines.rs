@@ -2,17 +2,25 @@
 
 use std::io;
 
-use serde::Serializer as _;
-use serde_json::{Serializer, to_writer};
+use serde_json::to_writer;
 
 use super::column::Column;
+use super::table::Table;
 use super::text::TextFormat;
 use super::value::{MoveText, Value};
+use crate::pipeline::{Events, Pipeline};
 
-pub struct Jsonl;
+impl Pipeline {
+    /// Yields the rows of `table` as JSON objects in UTF-8, one on each line.
+    pub fn json_lines(&self, table: &Table) -> Events<Vec<u8>> {
+        self.encode_rows(table, JsonLines)
+    }
+}
 
-impl TextFormat for Jsonl {
-    const ROW_SUFFIX: &[u8] = b"}";
+struct JsonLines;
+
+impl TextFormat for JsonLines {
+    const ROW_SUFFIX: &[u8] = b"}\n";
 
     fn append_prefix(column: &Column, index: usize, output: &mut Vec<u8>) -> io::Result<()> {
         output.push(if index == 0 { b'{' } else { b',' });
@@ -31,7 +39,14 @@ impl TextFormat for Jsonl {
             Value::Texts(texts) => to_writer(output, texts)?,
             Value::Glyphs(glyphs) => to_writer(output, glyphs)?,
             Value::Map(tags) => {
-                Serializer::new(output).collect_map(tags.iter().map(|(name, text)| (name, text)))?
+                output.push(b'{');
+                for (index, (name, text)) in tags.iter().enumerate() {
+                    output.extend((index > 0).then_some(b','));
+                    to_writer(&mut *output, name)?;
+                    output.push(b':');
+                    to_writer(&mut *output, text)?;
+                }
+                output.push(b'}');
             }
             Value::Position(position) => append_notation(output, |text| position.append_to(text)),
             Value::Move(mv) => append_notation(output, |text| mv.append_to(text)),

@@ -1,10 +1,11 @@
 //! The values that vary between the plies of a game.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::time::Duration;
 
-use stamma::pgn::{CommandValue, Comment, Eval, Game, PlyAnnotations};
-use stamma::{Position, San};
+use crate::pgn::{CommandValue, Comment, Eval, Game, PlyAnnotations};
+use crate::{Position, San};
 
 use super::column::Column;
 use super::value::{MoveText, Value};
@@ -60,42 +61,48 @@ struct Annotations<'a> {
 pub struct PlyRows<'a> {
     game: &'a Game,
     columns: Option<AnnotationColumns>,
+    /// The indices of the plies that get a row.
+    range: Range<usize>,
 }
 
 impl<'a> PlyRows<'a> {
     pub fn new(game: &'a Game, columns: Option<AnnotationColumns>) -> Self {
-        Self { game, columns }
+        Self { game, columns, range: 0..game.ply_count() }
     }
 
+    pub fn with_range(self, range: Range<usize>) -> Self {
+        Self { range, ..self }
+    }
+
+    #[cfg(feature = "arrow")]
     pub fn row_count(&self) -> usize {
-        self.game.ply_count()
+        self.range.len()
     }
 
-    /// Passes each row to `visit`, and stops at its first error.
+    /// Passes each row to `visit`.
     #[inline]
-    pub fn visit_rows<E>(
-        &self,
-        mut visit: impl FnMut(&PlyRow<'_>) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let Self { game, columns } = *self;
+    pub fn visit_rows(&self, mut visit: impl FnMut(&PlyRow<'_>)) {
+        let Self { game, columns, range: Range { start, end } } = *self;
         if game.variant().is_some() {
-            return game.variant_plies().enumerate().try_for_each(|(index, ply)| {
+            for (index, ply) in (start..end).zip(game.variant_plies().skip(start)) {
                 let annotations = columns.map(|columns| columns.extract_values(ply.annotations()));
                 let mv = RowMove::Written(&ply.text());
-                visit(&PlyRow { game, index, mv, annotations: annotations.as_ref() })
-            });
+                visit(&PlyRow { game, index, mv, annotations: annotations.as_ref() });
+            }
+            return;
         }
         // A `Ply` has all of these values, but copies the position for each.
-        let (mut sans, mut plies, mut index) = (game.sans(), game.plies(), 0);
-        game.visit_positions(|position| {
-            let mv = RowMove::Legal(sans.next().expect("each move has a SAN"), position);
+        let (mut position, mut plies) =
+            (game.start().unwrap_or_default(), game.plies().skip(start));
+        game.moves()[..start].iter().for_each(|&mv| position.make_move(mv));
+        for (index, &mv) in (start..).zip(&game.moves()[start..end]) {
+            let mv = RowMove::Legal(position.make_move_returning_san(mv), &position);
             let annotations = match columns {
                 Some(columns) => &plies.next().map(|ply| columns.extract_values(ply.annotations())),
                 None => &None,
             };
-            index += 1;
-            visit(&PlyRow { game, index: index - 1, mv, annotations: annotations.as_ref() })
-        })
+            visit(&PlyRow { game, index, mv, annotations: annotations.as_ref() });
+        }
     }
 }
 
@@ -121,10 +128,10 @@ impl PlyRow<'_> {
     pub fn build_value(&self, column: &Column) -> Value<'_> {
         match (column, self.mv) {
             (Column::Ply, _) => Value::Integer(self.index as i64 + 1),
-            (Column::Move, RowMove::Legal(san, _)) => Value::Move(MoveText::San(san)),
+            (Column::Move, RowMove::Legal(san, _)) => Value::Move(MoveText::san(san)),
             (Column::Move, RowMove::Written(text)) => Value::Text(text.into()),
             (Column::Uci, RowMove::Legal(..)) => {
-                Value::Move(MoveText::Uci(self.game, self.game.moves()[self.index]))
+                Value::Move(MoveText::uci(self.game, self.game.moves()[self.index]))
             }
             (Column::Fen, RowMove::Legal(_, position)) => Value::Position(position),
             _ => self

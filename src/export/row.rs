@@ -4,29 +4,28 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::fmt::NumBuffer;
 
-use stamma::Outcome;
-use stamma::diagnostic::Severity;
-use stamma::pgn::{Date, Game, GameResult, Rating, is_unknown_value};
-use stamma::stream::guess_encoding;
+use crate::Outcome;
+use crate::diagnostic::Severity;
+use crate::pgn::{Date, Game, GameResult, Rating, is_unknown_value};
+use crate::stream::guess_encoding;
 
 use super::column::{Column, Typing};
-use super::notation::Notation;
+use super::notation::LineFormat;
 use super::ply_row::{AnnotationColumns, PlyRows};
+use super::table::{RowKind, Table};
 use super::tag_names::TagNames;
 use super::value::{MoveText, Tags, Value};
-use crate::pipeline::Context;
-use crate::record::{Content, Record};
-use crate::status::CliError;
+use crate::pipeline::{Content, Context, Pipeline, Record};
 
 /// The key, in the map of other tags, of the earlier values of repeated tags. No tag name has a space.
 const SUPERSEDED_KEY: &str = "superseded tags";
 
-/// The columns of an export.
-pub struct Table {
-    columns: Vec<Column>,
+/// What one run needs to build the rows of a table.
+pub struct RowBuilder {
+    pub table: Table,
+    pipeline: Pipeline,
     /// The name of each tag that has a column, with the index of that column.
     tag_columns: Vec<(String, usize)>,
-    every_move: bool,
     /// `None` if no column is an annotation.
     annotation_columns: Option<AnnotationColumns>,
     tag_names: TagNames,
@@ -41,40 +40,42 @@ pub struct Rows<'a> {
     pub plies: Option<PlyRows<'a>>,
 }
 
-impl Table {
-    pub fn new(columns: Vec<Column>, every_move: bool) -> Self {
-        let annotation_columns = AnnotationColumns::new(&columns);
-        let tag_columns = (columns.iter().zip(0..))
+impl Rows<'_> {
+    /// Returns the approximate size of one ply row in any format, apart from its comments.
+    pub fn estimate_row_bytes(&self) -> usize {
+        const FEN_BYTES: usize = 64;
+        const CELL_BYTES: usize = 8;
+        let text_bytes: usize =
+            self.shared_values.iter().flatten().map(Value::count_text_bytes).sum();
+        text_bytes + FEN_BYTES + CELL_BYTES * self.columns.len()
+    }
+}
+
+impl RowBuilder {
+    pub fn new(table: Table, pipeline: Pipeline) -> Self {
+        let annotation_columns = AnnotationColumns::new(&table.columns);
+        let tag_columns = (table.columns.iter().zip(0..))
             .filter_map(|(column, index)| Some((column.tag_name()?.into(), index)))
             .collect();
-        Self { columns, tag_columns, every_move, annotation_columns, tag_names: TagNames::new() }
+        Self { table, pipeline, tag_columns, annotation_columns, tag_names: TagNames::new() }
     }
 
-    pub fn columns(&self) -> &[Column] {
-        &self.columns
-    }
-
-    pub fn has_ply_rows(&self) -> bool {
-        self.every_move
-    }
-
-    pub fn has_annotations(&self) -> bool {
-        self.annotation_columns.is_some()
-    }
-
-    pub fn build_rows<'a, 'context: 'a, T>(
+    pub fn build_rows<'a, T>(
         &'a self,
         record: Record<'a>,
-        context: &mut Context<'context, T>,
-    ) -> Result<Rows<'a>, CliError> {
-        let game = record.content.game();
-        let ply_game = game.filter(|_| self.every_move);
-        let mut shared_values = Vec::with_capacity(self.columns.len());
-        for column in &self.columns {
+        context: &mut Context<'_, T>,
+    ) -> Rows<'a> {
+        let Table { columns, row_kind, .. } = &self.table;
+        let game = record.game();
+        let ply_game = game.filter(|_| *row_kind == RowKind::Move);
+        let mut shared_values = Vec::with_capacity(columns.len());
+        for column in columns {
             shared_values.push(match column {
-                Column::File => Some(Value::Text(context.batch.input.name.as_str().into())),
+                Column::File => {
+                    Some(Value::Text(self.pipeline.sources()[context.source_index].name().into()))
+                }
                 Column::Game => {
-                    let number = context.batch.first_record_index + record.index + 1;
+                    let number = context.first_record_index + record.index + 1;
                     Some(Value::Integer(number as i64))
                 }
                 _ if ply_game.is_some() && column.varies_by_ply() => None,
@@ -82,13 +83,14 @@ impl Table {
             });
         }
         if let Some(index) =
-            self.columns.iter().position(|column| matches!(column, Column::OtherTags(_)))
+            columns.iter().position(|column| matches!(column, Column::OtherTags(_)))
         {
-            let mut tags = self.collect_other_tags(record.content, &shared_values, context)?;
+            let mut tags = self.collect_other_tags(record, &shared_values, context);
             // A repeated name always has a warning.
             if record.has_severity(Severity::Warning) {
                 tags.extend(
-                    format_superseded_tags(record.content).map(|text| (SUPERSEDED_KEY, text)),
+                    format_superseded_tags(record.content)
+                        .map(|text| (SUPERSEDED_KEY.into(), text)),
                 );
             }
             shared_values[index] = Some(Value::Map(tags));
@@ -99,48 +101,49 @@ impl Table {
             (_, value) => value.as_ref().is_some_and(|value| !value.is_ascii()),
         };
         if !record.source.is_ascii()
-            && self.columns.iter().zip(&shared_values).any(is_decoded)
+            && columns.iter().zip(&shared_values).any(is_decoded)
             && str::from_utf8(record.source).is_err()
         {
             context
+                .report
                 .note_encoding(game.map_or_else(|| guess_encoding(record.source), Game::encoding));
         }
         let plies = ply_game.map(|game| PlyRows::new(game, self.annotation_columns));
-        Ok(Rows { columns: &self.columns, shared_values, plies })
+        Rows { columns, shared_values, plies }
     }
 
     /// Returns the tags or operations that `values` do not hold. Of two with one name, the last counts.
     fn collect_other_tags<'a, T>(
         &self,
-        content: Content<'a>,
+        record: Record<'a>,
         values: &[Option<Value<'_>>],
         context: &Context<'_, T>,
-    ) -> Result<Tags<'a>, CliError> {
+    ) -> Tags<'a> {
         /// Up to this many tags, comparing all pairs is faster than hashing.
         const MAX_PAIRWISE_COUNT: usize = 64;
-        let mut tags = collect_tags(content);
+        let mut tags = collect_tags(record.content);
         tags.retain(|(name, text)| {
             let column = self.tag_columns.iter().find(|(tag, _)| tag.eq_ignore_ascii_case(name));
             column.is_none_or(|&(_, index)| {
                 !values[index].as_ref().is_some_and(|value| holds_text(value, text))
                     && !is_unknown_value(&**text)
-                    && content.game().is_none_or(|game| game.tag(name).as_ref() == Some(text))
+                    && record.game().is_none_or(|game| game.tag(name).as_ref() == Some(text))
             })
         });
-        while content.game().is_some()
+        while record.game().is_some()
             && !self.tag_names.respell_names(tags.iter_mut().map(|(name, _)| name))
         {
-            context.require_calling_thread()?;
-            self.tag_names.insert_names(tags.iter().map(|(name, _)| *name));
+            context.wait_for_earlier_batches();
+            self.tag_names.insert_names(tags.iter().map(|(name, _)| &**name));
         }
         let is_repeat = |index: usize| tags[..index].iter().any(|tag| tag.0 == tags[index].0);
         if tags.len() > MAX_PAIRWISE_COUNT || (1..tags.len()).any(is_repeat) {
             let mut names = HashSet::new();
             tags.reverse();
-            tags.retain(|(name, _)| names.insert(*name));
+            tags.retain(|(name, _)| names.insert(name.clone()));
             tags.reverse();
         }
-        Ok(tags)
+        tags
     }
 }
 
@@ -170,10 +173,10 @@ fn holds_text(value: &Value<'_>, text: &str) -> bool {
 /// Returns the tags of a game, or the operations of an EPD record.
 fn collect_tags(content: Content<'_>) -> Tags<'_> {
     match content {
-        Content::Game(game) => game.tags().collect(),
+        Content::Game(game) => game.tags().map(|(name, text)| (name.into(), text)).collect(),
         Content::Epd(record) => Vec::from_iter(record.operations.iter().map(|operation| {
             let name = if operation.is_note() { "note" } else { operation.opcode() };
-            (name, Vec::from_iter(operation.operands()).join(" ").into())
+            (name.into(), Vec::from_iter(operation.operands()).join(" ").into())
         })),
         Content::Fen(_) | Content::InvalidLine => Vec::new(),
     }
@@ -200,13 +203,13 @@ fn find_invalid_tag<'a, T>(
 fn build_record_value<'a>(column: &Column, record: Record<'a>) -> Value<'a> {
     const FEN_CAPACITY: usize = 128;
     const UNKNOWN_RESULT: GameResult = GameResult::Standard(Outcome::Unknown);
-    let (content, game) = (record.content, record.content.game());
+    let (content, game) = (record.content, record.game());
     // `-` means that a tag does not apply, which is known.
     let is_known = |text: &Cow<'_, str>| !is_unknown_value(&**text) || text.contains(['-', '*']);
     let variant_game = game.filter(|game| game.variant().is_some());
     match column {
         Column::Tag { name, .. } => find_tag(content, name).map_or_default(Value::Text),
-        Column::KnownTag(name) => {
+        Column::KnownTag { name, .. } => {
             find_tag(content, name).filter(is_known).map_or_default(Value::Text)
         }
         Column::Rating(name) => find_tag(content, name)
@@ -231,15 +234,15 @@ fn build_record_value<'a>(column: &Column, record: Record<'a>) -> Value<'a> {
         }
         Column::Uci | Column::Fen if variant_game.is_some() => Value::Null,
         Column::Moves => {
-            Value::Moves(game.map_or_default(|game| game.sans().map(MoveText::San).collect()))
+            Value::Moves(game.map_or_default(|game| game.sans().map(MoveText::san).collect()))
         }
         Column::Uci => Value::Moves(game.map_or_default(|game| {
-            game.moves().iter().map(|&mv| MoveText::Uci(game, mv)).collect()
+            game.moves().iter().map(|&mv| MoveText::uci(game, mv)).collect()
         })),
         // This is not a `Value::Position`, since the `FEN` tag of a diagram may hold any text.
         Column::Fen => {
             let mut text = Vec::with_capacity(FEN_CAPACITY);
-            Notation::Fen.append_record(content, &mut text);
+            LineFormat::Fen.append_record(content, &mut text);
             Value::Text(String::from_utf8(text).expect("FEN is written in UTF-8").into())
         }
         Column::Partial => Value::Boolean(record.has_severity(Severity::Error)),

@@ -4,25 +4,37 @@ use std::fmt::NumBuffer;
 use std::io::{self, Write};
 
 use super::column::Column;
-use super::text::TextFormat;
+use super::table::Table;
+use super::text::{TextFormat, expect_appended};
 use super::value::{MoveText, Value};
+use crate::pipeline::{Events, Pipeline};
 
-pub struct Csv;
-
-impl Csv {
-    pub fn write_header(columns: &[Column], output: &mut dyn Write) -> io::Result<()> {
+impl Table {
+    /// Returns the line of CSV that precedes the output of [`Pipeline::csv`].
+    pub fn csv_header(&self) -> Vec<u8> {
         let mut line = Vec::new();
-        for (index, column) in columns.iter().enumerate() {
-            Self::append_prefix(column, index, &mut line)?;
-            Self::append_value(&Value::Text(column.name().into()), &mut line)?;
+        for (index, column) in self.columns.iter().enumerate() {
+            expect_appended(Csv::append_prefix(column, index, &mut line));
+            expect_appended(Csv::append_value(&Value::Text(column.name().into()), &mut line));
         }
         line.push(b'\n');
-        output.write_all(&line)
+        line
     }
 }
 
+impl Pipeline {
+    /// Yields the rows of `table` as lines of CSV in UTF-8, without the
+    /// [header](Table::csv_header). A cell that a spreadsheet would evaluate gets a leading `'`.
+    pub fn csv(&self, table: &Table) -> Events<Vec<u8>> {
+        self.encode_rows(table, Csv)
+    }
+}
+
+struct Csv;
+
 impl TextFormat for Csv {
-    const ROW_SUFFIX: &[u8] = b"";
+    const ROW_SUFFIX: &[u8] = b"\n";
+    const EMPTY_ROW: &[u8] = b"\"\"";
 
     fn append_prefix(_: &Column, index: usize, output: &mut Vec<u8>) -> io::Result<()> {
         output.extend((index > 0).then_some(b','));
