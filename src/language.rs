@@ -106,10 +106,17 @@ impl fmt::Display for Language {
 /// ```
 /// assert!("Klingon".parse::<stamma::Language>().is_err());
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the known languages are {}", PIECE_LETTERS.map(|entry| entry.1).join(", "))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct UnknownLanguage;
+
+impl fmt::Display for UnknownLanguage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the known languages are {}", PIECE_LETTERS.map(|entry| entry.1).join(", "))
+    }
+}
+
+impl std::error::Error for UnknownLanguage {}
 
 impl FromStr for Language {
     type Err = UnknownLanguage;

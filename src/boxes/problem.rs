@@ -1,5 +1,7 @@
 //! The problems of a row of boxes.
 
+use std::fmt;
+
 use super::ast::Paint;
 use crate::diagnostic::{Code, DiagnosticKind, Quote, format_count};
 
@@ -11,19 +13,38 @@ use crate::diagnostic::{Code, DiagnosticKind, Quote, format_count};
 /// let error = min_repaints("4\nRYR").unwrap_err();
 /// assert_eq!(error.diagnostics()[0].problem(), Some(&Problem::Length { stated: 4, found: 3 }));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "each message says what its fields are")]
+#[expect(missing_docs, reason = "the messages in `Display` describe the fields")]
 pub enum Problem {
-    #[error("{0} is not a box")]
     Letter(Quote),
-    #[error("`{}` is a third colour in a row of `R` and `{}`", third.letter(), second.letter())]
     ThirdColor { second: Paint, third: Paint },
-    #[error("the length is given as {stated}{}, but the row has {}", if *stated == u64::MAX { " or more" } else { "" }, format_count(*found, "box"))]
     Length { stated: u64, found: usize },
-    #[error("expected one row, found several")]
     SecondRow,
 }
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Letter(text) => write!(f, "{text} is not a box"),
+            Self::ThirdColor { second, third } => write!(
+                f,
+                "`{}` is a third colour in a row of `R` and `{}`",
+                third.letter(),
+                second.letter()
+            ),
+            Self::Length { stated, found } => write!(
+                f,
+                "the length is given as {stated}{}, but the row has {}",
+                if *stated == u64::MAX { " or more" } else { "" },
+                format_count(*found, "box")
+            ),
+            Self::SecondRow => write!(f, "expected one row, found several"),
+        }
+    }
+}
+
+impl std::error::Error for Problem {}
 
 impl DiagnosticKind for Problem {
     fn code(&self) -> Code {

@@ -1,5 +1,7 @@
 //! Making and unmaking moves.
 
+use std::fmt;
+
 use super::attacks;
 use super::bitboard::Bitboard;
 use super::board::{Board, role_or_pawn};
@@ -19,9 +21,17 @@ use super::square::{File, Rank, Square};
 /// assert_eq!(position.play(e4), Err(stamma::IllegalMove(e4)));
 /// # Ok::<(), stamma::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the move from {} to {} is not legal in this position", .0.from(), .0.to())]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct IllegalMove(pub Move);
+
+impl fmt::Display for IllegalMove {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(mv) = self;
+        write!(f, "the move from {} to {} is not legal in this position", mv.from(), mv.to())
+    }
+}
+
+impl std::error::Error for IllegalMove {}
 
 impl miette::Diagnostic for IllegalMove {}
 

@@ -1,5 +1,7 @@
 //! Moves, independent of notation.
 
+use std::fmt;
+
 use super::bitboard::Bitboard;
 use super::castling_side::CastlingSide;
 use super::piece::Role;
@@ -146,18 +148,31 @@ impl Move {
 }
 
 /// The reason why [`Position::find_move`](crate::Position::find_move) found no move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FindMoveError {
     /// No legal move has this origin and this destination.
-    #[error("there is no legal move from {0} to {1}")]
     Illegal(Square, Square),
     /// The move is a legal promotion, but `promotion` is `None`.
-    #[error("the move is a promotion, and needs a queen, rook, bishop or knight")]
     MissingPromotion,
     /// `promotion` is a pawn or a king, or the move is not a promotion.
-    #[error("the move cannot promote to a {}", .0.lowercase_name())]
     InvalidPromotion(Role),
 }
+
+impl fmt::Display for FindMoveError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Illegal(from, to) => write!(f, "there is no legal move from {from} to {to}"),
+            Self::MissingPromotion => {
+                write!(f, "the move is a promotion, and needs a queen, rook, bishop or knight")
+            }
+            Self::InvalidPromotion(role) => {
+                write!(f, "the move cannot promote to a {}", role.lowercase_name())
+            }
+        }
+    }
+}
+
+impl std::error::Error for FindMoveError {}
 
 impl miette::Diagnostic for FindMoveError {}

@@ -150,9 +150,17 @@ impl fmt::Debug for Square {
 /// let error = "e9".parse::<stamma::Square>().unwrap_err();
 /// assert_eq!(error.to_string(), r#"expected a square from a1 to h8, found "e9""#);
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("expected a square from a1 to h8, found {0:?}")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ParseSquareError(String);
+
+impl fmt::Display for ParseSquareError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(text) = self;
+        write!(f, "expected a square from a1 to h8, found {text:?}")
+    }
+}
+
+impl std::error::Error for ParseSquareError {}
 
 impl miette::Diagnostic for ParseSquareError {}
 

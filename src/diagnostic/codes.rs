@@ -351,6 +351,14 @@ impl FromStr for Code {
 /// let error = "pinned".parse::<Code>().unwrap_err();
 /// assert_eq!(error.to_string(), "`pinned` is not a diagnostic code");
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0} is not a diagnostic code")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct UnknownCode(Quote);
+
+impl fmt::Display for UnknownCode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(text) = self;
+        write!(f, "{text} is not a diagnostic code")
+    }
+}
+
+impl std::error::Error for UnknownCode {}

@@ -1,5 +1,7 @@
 //! The limits that all languages share.
 
+use std::fmt;
+
 use super::codes::Code;
 use super::kind::DiagnosticKind;
 
@@ -11,25 +13,38 @@ use super::kind::DiagnosticKind;
 /// let game = Games::new(b"1. e4 (1. d4)", Options::new().max_depth(0)).next().unwrap();
 /// assert_eq!(game.diagnostics()[0].problem(), Some(&Limit::Depth(0)));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Limit {
     /// The maximum length of a game or line, in bytes.
-    #[error("this game or line is longer than the limit of {0} bytes")]
     Length(usize),
     /// The maximum nesting depth of variations.
-    #[error("variations nest deeper than the limit of {0}")]
     Depth(usize),
     /// The maximum number of tags in a game.
-    #[error("this game has more tags than the limit of {0}")]
     Tags(usize),
     /// The maximum number of opcodes and operands in an EPD record.
-    #[error("this record has more opcodes and operands than the limit of {0}")]
     Operands(usize),
     /// The number of diagnostics that were counted but not stored.
-    #[error("{0} more problems are not listed")]
     Problems(usize),
 }
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Length(limit) => {
+                write!(f, "this game or line is longer than the limit of {limit} bytes")
+            }
+            Self::Depth(limit) => write!(f, "variations nest deeper than the limit of {limit}"),
+            Self::Tags(limit) => write!(f, "this game has more tags than the limit of {limit}"),
+            Self::Operands(limit) => {
+                write!(f, "this record has more opcodes and operands than the limit of {limit}")
+            }
+            Self::Problems(count) => write!(f, "{count} more problems are not listed"),
+        }
+    }
+}
+
+impl std::error::Error for Limit {}
 
 impl DiagnosticKind for Limit {
     fn code(&self) -> Code {

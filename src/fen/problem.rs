@@ -1,5 +1,7 @@
 //! The problems of a diagram or a FEN.
 
+use std::fmt;
+
 use super::variant::find_variant_by_size;
 use crate::chess::{Color, Piece, Rank, Role, Square};
 use crate::diagnostic::{Code, DiagnosticKind, Quote, format_count, format_list};
@@ -12,82 +14,139 @@ use crate::diagnostic::{Code, DiagnosticKind, Quote, format_count, format_list};
 /// let error = "8/8/8/8/8/8/8/4K3".parse::<Position>().unwrap_err();
 /// assert_eq!(error.diagnostics()[0].problem(), Some(&Problem::MissingKing(Color::Black)));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "each message says what its fields are")]
+#[expect(missing_docs, reason = "the messages in `Display` describe the fields")]
 pub enum Problem {
-    #[error("{text} is not a piece or {}", if *in_fen { "a count of empty squares" } else { "an empty square" })]
     Character { text: Quote, in_fen: bool },
-    #[error("{} has {}; a rank has 8", rank.map_or("this rank".into(), |rank| format!("rank {rank}")), format_count(*squares, "square"))]
     RankLength { rank: Option<Rank>, squares: usize },
-    #[error("this board has {}; a board has 8", format_count(*.0, "rank"))]
     RankCount(usize),
-    #[error("the ranks are separated by a backslash, not by `/`")]
     Backslash,
-    #[error("the placement ends with `/`")]
     TrailingSlash,
-    #[error("this is a crazyhouse FEN, and crazyhouse is not supported")]
     Crazyhouse,
-    #[error("{0} counts the checks of three-check, which is not supported")]
     ThreeCheck(Quote),
-    #[error("this looks like a position of {0}, which is not supported")]
     Variant(&'static str),
-    #[error(
-        "this board has {file_count} files and {rank_count} ranks{}; a board has 8 of each",
-        find_variant_by_size(*file_count, *rank_count).map_or_default(|name| format!(", as in {name}"))
-    )]
     BoardSize { file_count: usize, rank_count: usize },
-    #[error("{0} may mark a black piece or highlight a white one")]
     ColorMarker(Quote),
-    #[error("this row is labelled {written}, but it is rank {expected}")]
     RankLabel { written: Rank, expected: Rank },
-    #[error("the files are labelled from h to a")]
     FileLabels,
-    #[error("this array of rows is never closed")]
     UnclosedArray,
-    #[error("expected a quoted row or the end of the array, found {0}")]
     ArrayItem(Quote),
-    #[error("{0} follows the placement")]
     AfterPlacement(Quote),
-    #[error("expected one board, found several")]
     SecondBoard,
-    #[error("{0} is not a side to move")]
     Side(Quote),
-    #[error("{0} is not a list of castling rights")]
     Castling(Quote),
-    #[error("{0} is not an en-passant square")]
     EnPassant(Quote),
-    #[error("the halfmove clock {0} is not a whole number")]
     HalfmoveClock(Quote),
-    #[error("the move number {0} is not a whole number")]
     MoveNumber(Quote),
-    #[error("{0} follows the last field of the FEN")]
     AfterFen(Quote),
-    #[error("{0} has no king")]
     MissingKing(Color),
-    #[error("neither side has a king")]
     NoKings,
-    #[error("{color} has {} kings, on {}", squares.len(), format_list(squares, "and"))]
     ExtraKing { color: Color, squares: Vec<Square> },
-    #[error("a {} stands on {square}, where no pawn can be", Piece::new(*color, Role::Pawn))]
     BackRankPawn { color: Color, square: Square },
-    #[error(
-        "{} is to move, but the {} on {king} is in check from {}",
-        !*color,
-        Piece::new(*color, Role::King),
-        format_list(by.iter().map(|(square, piece)| format!("the {} on {square}", piece.role.lowercase_name())), "and")
-    )]
     WaitingInCheck { color: Color, king: Square, by: Vec<(Square, Piece)> },
-    #[error(
-        "the castling right `{letter}` cannot hold: {}",
-        stray_king.map_or(format!("there is no rook that can castle on {rook}"), |king| format!("the king is on {king}"))
-    )]
     StaleCastling { letter: char, rook: Square, stray_king: Option<Square> },
-    #[error("no {} can just have passed the en-passant square {square}", Piece::new(*mover, Role::Pawn))]
     StaleEnPassant { square: Square, mover: Color },
-    #[error("the standard form of this FEN is `{0}`")]
     Spelling(String),
 }
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Character { text, in_fen } => write!(
+                f,
+                "{text} is not a piece or {}",
+                if *in_fen { "a count of empty squares" } else { "an empty square" }
+            ),
+            Self::RankLength { rank, squares } => write!(
+                f,
+                "{} has {}; a rank has 8",
+                rank.map_or("this rank".into(), |rank| format!("rank {rank}")),
+                format_count(*squares, "square")
+            ),
+            Self::RankCount(count) => {
+                write!(f, "this board has {}; a board has 8", format_count(*count, "rank"))
+            }
+            Self::Backslash => write!(f, "the ranks are separated by a backslash, not by `/`"),
+            Self::TrailingSlash => write!(f, "the placement ends with `/`"),
+            Self::Crazyhouse => {
+                write!(f, "this is a crazyhouse FEN, and crazyhouse is not supported")
+            }
+            Self::ThreeCheck(text) => {
+                write!(f, "{text} counts the checks of three-check, which is not supported")
+            }
+            Self::Variant(name) => {
+                write!(f, "this looks like a position of {name}, which is not supported")
+            }
+            Self::BoardSize { file_count, rank_count } => write!(
+                f,
+                "this board has {file_count} files and {rank_count} ranks{}; a board has 8 of each",
+                find_variant_by_size(*file_count, *rank_count)
+                    .map_or_default(|name| format!(", as in {name}"))
+            ),
+            Self::ColorMarker(text) => {
+                write!(f, "{text} may mark a black piece or highlight a white one")
+            }
+            Self::RankLabel { written, expected } => {
+                write!(f, "this row is labelled {written}, but it is rank {expected}")
+            }
+            Self::FileLabels => write!(f, "the files are labelled from h to a"),
+            Self::UnclosedArray => write!(f, "this array of rows is never closed"),
+            Self::ArrayItem(text) => {
+                write!(f, "expected a quoted row or the end of the array, found {text}")
+            }
+            Self::AfterPlacement(text) => write!(f, "{text} follows the placement"),
+            Self::SecondBoard => write!(f, "expected one board, found several"),
+            Self::Side(text) => write!(f, "{text} is not a side to move"),
+            Self::Castling(text) => write!(f, "{text} is not a list of castling rights"),
+            Self::EnPassant(text) => write!(f, "{text} is not an en-passant square"),
+            Self::HalfmoveClock(text) => {
+                write!(f, "the halfmove clock {text} is not a whole number")
+            }
+            Self::MoveNumber(text) => write!(f, "the move number {text} is not a whole number"),
+            Self::AfterFen(text) => write!(f, "{text} follows the last field of the FEN"),
+            Self::MissingKing(color) => write!(f, "{color} has no king"),
+            Self::NoKings => write!(f, "neither side has a king"),
+            Self::ExtraKing { color, squares } => {
+                write!(f, "{color} has {} kings, on {}", squares.len(), format_list(squares, "and"))
+            }
+            Self::BackRankPawn { color, square } => write!(
+                f,
+                "a {} stands on {square}, where no pawn can be",
+                Piece::new(*color, Role::Pawn)
+            ),
+            Self::WaitingInCheck { color, king, by } => write!(
+                f,
+                "{} is to move, but the {} on {king} is in check from {}",
+                !*color,
+                Piece::new(*color, Role::King),
+                format_list(
+                    by.iter().map(|(square, piece)| format!(
+                        "the {} on {square}",
+                        piece.role.lowercase_name()
+                    )),
+                    "and"
+                )
+            ),
+            Self::StaleCastling { letter, rook, stray_king } => write!(
+                f,
+                "the castling right `{letter}` cannot hold: {}",
+                stray_king
+                    .map_or(format!("there is no rook that can castle on {rook}"), |king| format!(
+                        "the king is on {king}"
+                    ))
+            ),
+            Self::StaleEnPassant { square, mover } => write!(
+                f,
+                "no {} can just have passed the en-passant square {square}",
+                Piece::new(*mover, Role::Pawn)
+            ),
+            Self::Spelling(text) => write!(f, "the standard form of this FEN is `{text}`"),
+        }
+    }
+}
+
+impl std::error::Error for Problem {}
 
 impl Problem {
     /// Returns the probable correction of an invalid field.

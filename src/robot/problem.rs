@@ -1,5 +1,7 @@
 //! The problems of a robot script.
 
+use std::fmt;
+
 use crate::diagnostic::{Code, DiagnosticKind, Quote};
 
 /// A problem in a robot script.
@@ -10,16 +12,25 @@ use crate::diagnostic::{Code, DiagnosticKind, Quote};
 /// let error = max_distance("EN\nWS").unwrap_err();
 /// assert_eq!(error.diagnostics()[0].problem(), Some(&Problem::SecondScript));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Problem {
     /// Something other than a step.
-    #[error("{0} is not a step")]
     Letter(Quote),
     /// Several scripts where one was asked for.
-    #[error("expected one script, found several")]
     SecondScript,
 }
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Letter(text) => write!(f, "{text} is not a step"),
+            Self::SecondScript => write!(f, "expected one script, found several"),
+        }
+    }
+}
+
+impl std::error::Error for Problem {}
 
 impl DiagnosticKind for Problem {
     fn code(&self) -> Code {

@@ -1,5 +1,7 @@
 //! The problems of a rotation.
 
+use std::fmt;
+
 use crate::diagnostic::{Code, DiagnosticKind, Quote};
 
 /// A problem in a rotation.
@@ -10,23 +12,34 @@ use crate::diagnostic::{Code, DiagnosticKind, Quote};
 /// let error = rotate("4").unwrap_err();
 /// assert_eq!(error.diagnostics()[0].problem(), Some(&Problem::NoCommand));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "each message says what its fields are")]
+#[expect(missing_docs, reason = "the messages in `Display` describe the fields")]
 pub enum Problem {
-    #[error("the size of the board is missing")]
     NoSize,
-    #[error("{0} is not a board size; a size is from 2 to 26")]
     Size(Quote),
-    #[error("no command follows the size")]
     NoCommand,
-    #[error("{0} is not a direction")]
     Direction(Quote),
-    #[error("this command does not say how many quarter turns to make")]
     NoQuarters,
-    #[error("{0} is not a whole number of quarter turns")]
     Quarters(Quote),
 }
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoSize => write!(f, "the size of the board is missing"),
+            Self::Size(text) => write!(f, "{text} is not a board size; a size is from 2 to 26"),
+            Self::NoCommand => write!(f, "no command follows the size"),
+            Self::Direction(text) => write!(f, "{text} is not a direction"),
+            Self::NoQuarters => {
+                write!(f, "this command does not say how many quarter turns to make")
+            }
+            Self::Quarters(text) => write!(f, "{text} is not a whole number of quarter turns"),
+        }
+    }
+}
+
+impl std::error::Error for Problem {}
 
 impl DiagnosticKind for Problem {
     fn code(&self) -> Code {
