@@ -25,6 +25,10 @@ pub struct Options {
 
 /// How much of each game to check and keep. Less is faster.
 ///
+/// It changes only [`Game::moves`](crate::pgn::Game::moves) and the diagnostics. Any other operation
+/// that needs more than was kept parses the game again, which costs time and memory, except that the
+/// conversion to a [`GameTree`](crate::pgn::GameTree) returns an error.
+///
 /// ```
 /// use stamma::{Detail, Options, pgn};
 ///
@@ -32,8 +36,10 @@ pub struct Options {
 /// let game = pgn::Games::new(br#"[Round "3"] 1. e4 *"#, tags_only).next().unwrap();
 /// assert_eq!(game.tag("Round").unwrap(), "3");
 /// assert!(game.moves().is_empty());
+/// assert_eq!(game.ply_count(), 1);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Detail {
     /// The tags and the result. The move text is skipped, and only errors that affect where a
     /// game ends are certain to be reported.

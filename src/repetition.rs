@@ -51,6 +51,7 @@ impl Game {
     /// # Ok::<(), stamma::Error>(())
     /// ```
     pub fn repetition_counts(&self) -> impl Iterator<Item = usize> {
-        self.start().unwrap_or_default().count_repetitions(self.moves())
+        let game = self.ensure_detail(crate::Detail::MainLine);
+        game.start().unwrap_or_default().count_repetitions(game.moves())
     }
 }

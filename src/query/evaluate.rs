@@ -5,13 +5,14 @@ use std::ops::{Range, RangeInclusive};
 use super::ast::{Expression, Query, Subject, Test};
 use super::material::Material;
 use crate::chess::{Board, Color};
+use crate::options::Detail;
 use crate::pgn::Game;
 use crate::text::Spanned;
 
 impl Query {
     /// Returns whether `game` satisfies the query. In a game with errors, the moves before the
-    /// first error are tested. Unless [`needs_moves`](Self::needs_moves) is false, `game` must have
-    /// been parsed with at least [`Detail::MainLine`](crate::Detail::MainLine).
+    /// first error are tested. A game that has only [`Detail::Tags`] is parsed again if a test
+    /// [needs its moves](Self::needs_moves).
     ///
     /// A game of a [`Variant`](crate::pgn::Variant) matches only if the query holds whatever its
     /// boards are.
@@ -111,6 +112,7 @@ impl Test {
     }
 
     fn matches(&self, game: &Game) -> bool {
+        let game = if self.needs_moves() { game.ensure_detail(Detail::MainLine) } else { game };
         match self {
             Self::Comparison(comparison) => comparison.matches(game),
             Self::Has(name) => game.tag(&name.value).is_some(),

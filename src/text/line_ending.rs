@@ -1,5 +1,9 @@
 //! Detection and conversion of line endings.
 
+use std::borrow::Cow;
+
+use super::scan;
+
 /// The bytes that end each line of a text.
 ///
 /// ```
@@ -48,12 +52,34 @@ impl LineEnding {
             return;
         }
         let text = buffer.split_off(start);
-        let mut rest = &text[..];
-        while let Some(offset) = memchr::memchr2(b'\n', b'\r', rest) {
-            buffer.extend_from_slice(&rest[..offset]);
-            buffer.extend_from_slice(self.as_bytes());
-            rest = rest[offset..].strip_prefix(b"\r\n").unwrap_or(&rest[offset + 1..]);
+        for (index, line) in Self::split_lines(&text).enumerate() {
+            if index > 0 {
+                buffer.extend_from_slice(self.as_bytes());
+            }
+            buffer.extend_from_slice(line);
         }
-        buffer.extend_from_slice(rest);
+    }
+
+    /// Returns `text` with every line ending converted to `Lf`.
+    #[inline]
+    pub(crate) fn normalize_text(text: Cow<'_, str>) -> Cow<'_, str> {
+        if !text.contains('\r') {
+            return text;
+        }
+        let mut bytes = text.into_owned().into_bytes();
+        Self::Lf.convert_text(&mut bytes, 0);
+        String::from_utf8(bytes).expect("only ASCII bytes have changed").into()
+    }
+
+    /// Splits `text` at each line ending, which belongs to no line.
+    #[inline]
+    pub(crate) fn split_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+        let mut remainder = Some(text);
+        std::iter::from_fn(move || {
+            let text = remainder?;
+            let (line, rest) = text.split_at(scan::line_length(text));
+            remainder = rest.strip_prefix(b"\r\n").or(rest.get(1..));
+            Some(line)
+        })
     }
 }

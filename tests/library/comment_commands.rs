@@ -102,5 +102,5 @@ fn ply_spans_are_offsets_into_the_input() {
     assert_eq!(tokens, ["e4", "e7-e5", "♘f3"]);
 
     let game = Games::new(text, Options::new().detail(Detail::MainLine)).next().unwrap();
-    assert_eq!(game.plies().next().unwrap().span(), None);
+    assert_eq!(game.plies().next().unwrap().span().map(|span| &text[span.range()]), Some("d4"));
 }

@@ -267,7 +267,7 @@ fn the_best_copy_is_kept_with_any_that_has_other_annotations() {
 }
 
 #[test]
-fn a_game_that_is_not_fully_parsed_is_never_a_copy() {
+fn a_game_with_errors_or_other_annotations_is_never_a_copy() {
     assert_eq!(find_kept_indices(&["1. e4 Ke3", "1. e4 Ke3", "1. e4", "*", "*"]), [0, 1, 2, 3, 4]);
     let games: Vec<Game> =
         Games::new("1. e4 {a} * 1. e4 {b} *", Options::new().detail(Detail::MainLine)).collect();

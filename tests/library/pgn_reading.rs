@@ -6,6 +6,7 @@ use stamma::diagnostic::Severity;
 use stamma::pgn::{self, Eval, Game, Games};
 use stamma::{Detail, Options, Outcome};
 
+mod detail;
 mod joined_tokens;
 mod markdown;
 mod policy;
@@ -105,15 +106,12 @@ fn clocks_and_evaluations_are_values() {
 }
 
 #[test]
-fn lower_detail_skips_checks_and_writes_the_source() {
+fn lower_detail_skips_checks() {
     let text = "[Round \"1\"] {a} 1. e4 {b} (1. e5) e5 1-0";
     let read = |detail| Games::new(text, Options::new().detail(detail)).next().unwrap();
     let (tags, main_line) = (read(Detail::Tags), read(Detail::MainLine));
     assert_eq!((tags.moves().len(), tags.outcome()), (0, Outcome::Win(stamma::Color::White)));
-    assert_eq!(
-        (flatten_variation(main_line.main_line()).join(" "), main_line.has_errors()),
-        ("e4 e5".into(), false)
-    );
+    assert_eq!((main_line.moves().len(), main_line.has_errors()), (2, false));
     assert!(read(Detail::Checked).has_errors() && read(Detail::Full).has_errors());
     assert_eq!(main_line.to_string().trim_end(), text);
 }

@@ -11,6 +11,7 @@ use super::identity::MIN_PREFIX_PLIES;
 use super::index::{Keys, LineIndex, Summary};
 use super::kept_game::{KeptGame, is_identical};
 use super::remaining_indices::RemainingIndices;
+use crate::options::Detail;
 use crate::pgn::game::Game;
 
 /// The number of candidates with one main line that may differ from a kept game before its search
@@ -52,8 +53,8 @@ pub fn find_duplicates(games: &[Game]) -> Vec<bool> {
 /// The longest copy is kept, then the one with most annotations, then the one with the most complete
 /// players, date, round and result, then the first. A copy is a duplicate unless it has a comment, a
 /// glyph, a variation or outside text that the kept one lacks, or a tag that cannot be added to it.
-/// A game that has errors or no moves, is of another variant, or was parsed with less than
-/// [`Detail::Full`](crate::Detail::Full), is nobody's copy.
+/// A game that has errors or no moves, or is of another variant, is nobody's copy. A game with less
+/// than [`Detail::Full`] is parsed again.
 ///
 /// Hashes only select candidates: each duplicate is confirmed by comparing the two games. The
 /// candidates that share the rarest values with a kept game come first, and its search among those
@@ -162,6 +163,10 @@ impl DuplicateFinder {
     }
 }
 
+fn borrow_full_game(game: &impl Borrow<Game>) -> &Game {
+    game.borrow().ensure_detail(Detail::Full)
+}
+
 /// Returns the indices of `entries`, with the best copy first.
 fn sort_by_preference(entries: &[Entry]) -> Vec<u32> {
     let mut indices: Vec<u32> = (0..entries.len() as u32).collect();
@@ -194,7 +199,7 @@ impl<G: Borrow<Game>, E> Group<'_, G, E> {
         line_indexes: &mut HashMap<usize, LineIndex>,
     ) -> Result<Option<Vec<u8>>, E> {
         let game = self.load_entry(kept_index)?;
-        let game = game.borrow();
+        let game = borrow_full_game(&game);
         self.drop_identical_copies(kept_index, game)?;
 
         let skipped_count = game.moves().len().clamp(1, MIN_PREFIX_PLIES) - 1;
@@ -251,9 +256,9 @@ impl<G: Borrow<Game>, E> Group<'_, G, E> {
                     && kept.may_cover(&candidate.summary, ply_count as usize)
                 {
                     let copy = self.load_entry(candidate.entry_index)?;
-                    if kept.absorb_copy(copy.borrow(), &candidate.summary) {
+                    if kept.absorb_copy(borrow_full_game(&copy), &candidate.summary) {
                         self.drop_entry(candidate.entry_index);
-                        self.drop_identical_copies(candidate.entry_index, copy.borrow())?;
+                        self.drop_identical_copies(candidate.entry_index, borrow_full_game(&copy))?;
                         continue;
                     }
                     kept.failed_load_count += 1;
@@ -273,7 +278,7 @@ impl<G: Borrow<Game>, E> Group<'_, G, E> {
     fn drop_identical_copies(&mut self, entry_index: usize, game: &Game) -> Result<(), E> {
         for index in entry_index + 1..self.entries.len() {
             if !self.repeats_previous(index)
-                || !is_identical(game, self.load_entry(index)?.borrow())
+                || !is_identical(game, borrow_full_game(&self.load_entry(index)?))
             {
                 break;
             }
@@ -287,7 +292,7 @@ impl<G: Borrow<Game>, E> Group<'_, G, E> {
         let mut summaries = Vec::new();
         for index in range {
             if self.remaining.contains(index) && !self.repeats_previous(index) {
-                summaries.push((index, Summary::new(self.load_entry(index)?.borrow())));
+                summaries.push((index, Summary::new(borrow_full_game(&self.load_entry(index)?))));
             }
         }
         Ok(LineIndex::new(summaries))

@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use super::content::count_annotations;
 use super::identity::{MIN_PREFIX_PLIES, compute_specificity};
 use crate::chess::Position;
+use crate::options::Detail;
 use crate::pgn::game::Game;
 
 /// What a [`DuplicateFinder`](crate::pgn::DuplicateFinder) keeps in memory of one game. It can be
@@ -26,6 +27,7 @@ pub struct Fingerprint {
 impl Fingerprint {
     /// Computes the fingerprint of `game`.
     pub fn new(game: &Game) -> Self {
+        let game = game.ensure_detail(Detail::Full);
         if !game.has_complete_tree || game.moves().is_empty() {
             return Self::default();
         }

@@ -2,6 +2,7 @@
 
 pub mod comment_commands;
 pub mod ply_annotations;
+mod reparse;
 pub mod storage;
 pub mod variant;
 pub mod variation;
@@ -10,11 +11,11 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use self::comment_commands::Conventions;
+use self::reparse::ReparsedGame;
 use self::storage::{Node, RelativeSpan, Tag};
 use crate::chess::{Board, Move, Outcome, Position};
 use crate::diagnostic::{Diagnostic, DiagnosticSink, Error, Severity, printable};
-use crate::fen::InvalidPosition;
-use crate::options::Options;
+use crate::options::{Detail, Options};
 use crate::pgn::tags::reserved::ReservedValues;
 use crate::san::San;
 use crate::text::{Charset, Span, unescape};
@@ -22,6 +23,9 @@ use crate::text::{Charset, Span, unescape};
 /// One game: its tags, moves and annotations, and its diagnostics.
 ///
 /// It displays in PGN export format. `FromStr` parses exactly one game, and fails on a warning.
+///
+/// Only [`moves`](Self::moves) and the diagnostics depend on the [`Detail`] with which it was parsed.
+/// Any other method that needs more than was kept parses the source again, once.
 ///
 /// ```
 /// use stamma::{Outcome, pgn::Game};
@@ -52,8 +56,12 @@ pub struct Game {
     /// Detected when the first comment that depends on them is read.
     pub(in crate::pgn) conventions: OnceLock<Conventions>,
     pub(in crate::pgn) start: Option<Position>,
-    /// The options with which to parse the start on demand, if the move text was skipped.
-    pub(in crate::pgn) deferred_start: Option<Options>,
+    /// The detail is that which was kept: `Tags` for a game that a filter has not accepted.
+    pub(in crate::pgn) options: Options,
+    /// The byte that follows `source` in the input.
+    pub(in crate::pgn) next_byte: Option<u8>,
+    /// Parsed when an operation first needs more than the detail of `options`.
+    reparsed: OnceLock<Box<ReparsedGame>>,
     pub(in crate::pgn) end: Option<Position>,
     /// The board of a `FEN` tag that is not a legal position.
     pub(in crate::pgn) diagram: Option<Box<Board>>,
@@ -134,37 +142,37 @@ impl Game {
     /// position or the game is a variant with other rules.
     #[inline]
     pub fn start(&self) -> Option<Position> {
-        match self.deferred_start {
-            Some(options) => self.parse_deferred_start(options)?.ok(),
-            None => self.start,
-        }
+        if self.options.detail == Detail::Tags { self.parse_start() } else { self.start }
     }
 
-    fn parse_deferred_start(&self, options: Options) -> Option<Result<Position, InvalidPosition>> {
-        let sink = &mut DiagnosticSink::default();
-        self.find_reserved_values(&self.source, 0, sink).parse_start(&self.source, options, sink)
+    fn parse_start(&self) -> Option<Position> {
+        let (source, sink) = (&self.source, &mut DiagnosticSink::default());
+        self.find_reserved_values(source, 0, sink).parse_start(source, self.options, sink)?.ok()
     }
 
-    /// Returns the position after the last of [`moves`](Self::moves).
+    /// Returns the position after the main line, up to any error in it.
+    #[inline]
     pub fn end(&self) -> Option<Position> {
-        self.end
+        self.ensure_detail(Detail::MainLine).end
     }
 
     /// Returns the board at the [`end`](Self::end), or that of a `FEN` tag that is only a diagram.
     pub fn board(&self) -> Option<Board> {
-        let deferred = || Some(self.parse_deferred_start(self.deferred_start?)?.err()?.board());
-        self.end.map(|end| end.board).or(self.diagram.as_deref().copied()).or_else(deferred)
+        let game = self.ensure_detail(Detail::MainLine);
+        game.end.map(|end| end.board).or(game.diagram.as_deref().copied())
     }
 
-    /// Returns the moves of the main line, up to any error in it.
+    /// Returns the moves of the main line, up to any error in it. With [`Detail::Tags`] none are
+    /// stored, and the slice is empty: [`plies`](Self::plies) has them with any detail.
     pub fn moves(&self) -> &[Move] {
         &self.moves
     }
 
-    /// Returns the position after each of [`moves`](Self::moves).
+    /// Returns the position after each move of the main line.
     #[inline]
     pub fn positions(&self) -> impl Iterator<Item = Position> {
-        self.start.unwrap_or_default().replay_positions(self.moves.iter().copied())
+        let game = self.ensure_detail(Detail::MainLine);
+        game.start.unwrap_or_default().replay_positions(game.moves.iter().copied())
     }
 
     /// Calls `visit` with each of [`positions`](Self::positions), which avoids copying them.
@@ -176,18 +184,20 @@ impl Game {
         &self,
         mut visit: impl FnMut(&Position) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut position = self.start.unwrap_or_default();
-        self.moves.iter().try_for_each(|&mv| {
+        let game = self.ensure_detail(Detail::MainLine);
+        let mut position = game.start.unwrap_or_default();
+        game.moves.iter().try_for_each(|&mv| {
             position.make_move(mv);
             visit(&position)
         })
     }
 
-    /// Returns the standard SAN of each of [`moves`](Self::moves).
+    /// Returns the standard SAN of each move of the main line.
     #[inline]
     pub fn sans(&self) -> impl Iterator<Item = San> {
-        let mut position = self.start.unwrap_or_default();
-        self.moves.iter().map(move |&mv| position.make_move_returning_san(mv))
+        let game = self.ensure_detail(Detail::MainLine);
+        let mut position = game.start.unwrap_or_default();
+        game.moves.iter().map(move |&mv| position.make_move_returning_san(mv))
     }
 
     /// Returns as much of `round 3, Orlen - Tavik` as the tags give, for a message. Long values are
@@ -210,7 +220,8 @@ impl Game {
         self.outcome
     }
 
-    /// Returns the errors, warnings and advice for this game, in source order.
+    /// Returns the errors, warnings and advice for this game, in source order. They are those of
+    /// the checks that its [`Detail`] selects.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
@@ -244,6 +255,7 @@ impl Game {
             diagram: self.diagram.take(),
             charset: std::mem::take(&mut self.charset),
             conventions: std::mem::take(&mut self.conventions),
+            reparsed: std::mem::take(&mut self.reparsed),
             tags: take_exact(&mut self.tags),
             moves: take_exact(&mut self.moves),
             nodes: take_exact(&mut self.nodes),
@@ -251,17 +263,24 @@ impl Game {
         }
     }
 
-    /// Empties the game, and keeps its allocations.
+    /// Discards the values that were derived from `source` on demand.
     #[inline(always)]
-    pub(in crate::pgn) fn clear(&mut self) {
+    pub(in crate::pgn) fn clear_caches(&mut self) {
+        (self.charset, self.conventions) = (OnceLock::new(), OnceLock::new());
+        self.reparsed = OnceLock::new();
+    }
+
+    /// Empties the game for parsing with `options`, and keeps its allocations.
+    #[inline(always)]
+    pub(in crate::pgn) fn clear(&mut self, options: Options) {
         self.source.clear();
-        (self.charset, self.trailing_text, self.is_double_forfeit) = (OnceLock::new(), None, false);
-        self.conventions = OnceLock::new();
+        self.clear_caches();
+        (self.options, self.trailing_text, self.is_double_forfeit) = (options, None, false);
         self.tags.clear();
         self.moves.clear();
         self.nodes.clear();
         self.diagnostics.clear();
-        (self.start, self.deferred_start, self.end, self.diagram) = (None, None, None, None);
+        (self.start, self.end, self.diagram) = (None, None, None);
         (self.leading_node_count, self.outcome, self.has_complete_tree) =
             (0, Outcome::Unknown, false);
     }

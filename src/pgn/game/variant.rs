@@ -7,6 +7,7 @@ use super::storage::Node;
 use crate::chess::{Bitboard, Role, Square};
 use crate::diagnostic::DiagnosticSink;
 use crate::language::Language;
+use crate::options::Detail;
 use crate::pgn::parser::{Event, Movetext, MovetextEnd, Visitor};
 use crate::pgn::read::recorder::Recorder;
 use crate::pgn::syntax::check::SyntaxChecker;
@@ -126,9 +127,10 @@ impl Game {
     /// Returns the number of half-moves in the main line, in standard chess or a [`Variant`].
     #[inline]
     pub fn ply_count(&self) -> usize {
-        match self.start {
-            Some(_) => self.moves.len(),
-            None => self.variant_plies().count(),
+        let game = self.ensure_detail(Detail::MainLine);
+        match game.start {
+            Some(_) => game.moves.len(),
+            None => game.nodes.iter().filter(|node| node.is_move()).count(),
         }
     }
 }

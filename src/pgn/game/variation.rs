@@ -6,11 +6,13 @@ use std::time::Duration;
 use super::Game;
 use super::comment_commands::{Comment, Eval, strip_delimiters};
 use super::ply_annotations::PlyAnnotations;
+use super::reparse::ReparsedGame;
 use super::storage::{Node, RelativeSpan};
 use crate::chess::{Color, Move, Position};
 use crate::draw::{Arrow, Circle};
+use crate::options::Detail;
 use crate::san::San;
-use crate::text::Span;
+use crate::text::{LineEnding, Span};
 
 /// A line of play: the main line, or an alternative to one move.
 ///
@@ -42,8 +44,15 @@ pub struct Variation<'a> {
 pub struct Ply<'a> {
     before: Position,
     mv: Move,
-    span: Option<RelativeSpan>,
+    location: PlyLocation,
     following_nodes: NodeSlice<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum PlyLocation {
+    Span(RelativeSpan),
+    /// The index of a move of a game that was parsed without its nodes.
+    MainLineIndex(u32),
 }
 
 /// One main-line half-move of a [`Variant`](crate::pgn::Variant), which has no board.
@@ -85,9 +94,8 @@ impl<'a> NodeSlice<'a> {
     }
 
     fn comments(self) -> impl Iterator<Item = Cow<'a, str>> {
-        self.raw_comments().map(move |comment| match self.game.decode(comment.0.trim_ascii()) {
-            text if text.contains('\r') => text.replace("\r\n", "\n").replace('\r', "\n").into(),
-            text => text,
+        self.raw_comments().map(move |comment| {
+            LineEnding::normalize_text(self.game.decode(comment.0.trim_ascii()))
         })
     }
 
@@ -110,9 +118,10 @@ impl<'a> NodeSlice<'a> {
 impl Game {
     /// Returns the main line. Its [`comments`](Variation::comments) are those before the first move.
     pub fn main_line(&self) -> Variation<'_> {
-        let nodes = NodeSlice { game: self, nodes: &self.nodes };
-        let unannotated_moves = if self.nodes.is_empty() { &self.moves[..] } else { &[] };
-        Variation { start: self.start.unwrap_or_default(), nodes, unannotated_moves }
+        let game = self.ensure_detail(Detail::MainLine);
+        let nodes = NodeSlice { game, nodes: &game.nodes };
+        let unannotated_moves = if game.nodes.is_empty() { &game.moves[..] } else { &[] };
+        Variation { start: game.start.unwrap_or_default(), nodes, unannotated_moves }
     }
 
     /// Returns the half-moves of the main line.
@@ -128,9 +137,10 @@ impl Game {
             true => Color::Black,
             false => Color::White,
         };
-        self.nodes.iter().enumerate().filter_map(move |(index, &node)| {
+        let game = if self.variant().is_some() { self.ensure_detail(Detail::Full) } else { self };
+        game.nodes.iter().enumerate().filter_map(move |(index, &node)| {
             let Node::VariantMove(span) = node else { return None };
-            let following_nodes = NodeSlice { game: self, nodes: &self.nodes[index + 1..] };
+            let following_nodes = NodeSlice { game, nodes: &game.nodes[index + 1..] };
             let mover = turn;
             turn = !turn;
             Some(VariantPly { span, mover, following_nodes })
@@ -162,44 +172,56 @@ impl<'a> VariantPly<'a> {
 }
 
 impl<'a> Variation<'a> {
+    /// Returns the nodes of the line. Those that the game has not stored are parsed on demand.
+    fn nodes(&self) -> NodeSlice<'a> {
+        match self.nodes.game.options.detail {
+            Detail::Full => self.nodes,
+            _ => self.nodes.game.reparse().game.main_line().nodes,
+        }
+    }
+
     /// Returns the comments before the first move, without their braces and surrounding whitespace.
     pub fn comments(&self) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {
-        self.nodes.comments()
+        self.nodes().comments()
     }
 
     /// Returns the comments before the first move, joined by spaces, without commands such as `[%clk]`.
     pub fn comment_text(&self) -> String {
-        self.nodes.comment_text()
+        self.nodes().comment_text()
     }
 
     /// Returns the arrows of each `[%cal Ge2e4]` before the first move.
     pub fn arrows(&self) -> Vec<Arrow> {
-        self.nodes.raw_comments().flat_map(Comment::arrows).collect()
+        self.nodes().raw_comments().flat_map(Comment::arrows).collect()
     }
 
     /// Returns the circles of each `[%csl Rd5]` before the first move.
     pub fn circles(&self) -> Vec<Circle> {
-        self.nodes.raw_comments().flat_map(Comment::circles).collect()
+        self.nodes().raw_comments().flat_map(Comment::circles).collect()
     }
 
     /// Returns the glyphs before the first move.
     pub fn glyphs(&self) -> impl Iterator<Item = u8> + use<'a> {
-        self.nodes.glyphs()
+        self.nodes().glyphs()
     }
 
     /// Returns the half-moves, in order.
     pub fn plies(&self) -> impl Iterator<Item = Ply<'a>> + use<'a> {
         let Self { start: mut position, nodes: mut rest, unannotated_moves } = *self;
-        let mut unannotated_moves = unannotated_moves.iter().copied();
+        let mut unannotated_moves = (0..).zip(unannotated_moves);
         std::iter::from_fn(move || {
             let mut nodes = std::iter::from_fn(|| rest.pop_first());
-            let (mv, span) = nodes
+            let (mv, location) = nodes
                 .find_map(|(node, _)| match node {
-                    Node::Move(mv, span) => Some((mv, Some(span))),
+                    Node::Move(mv, span) => Some((mv, PlyLocation::Span(span))),
                     _ => None,
                 })
-                .or_else(|| Some((unannotated_moves.next()?, None)))?;
-            let ply = Ply { before: position, mv, span, following_nodes: rest };
+                .or_else(|| {
+                    unannotated_moves
+                        .next()
+                        .map(|(index, &mv)| (mv, PlyLocation::MainLineIndex(index)))
+                })?;
+            let ply = Ply { before: position, mv, location, following_nodes: rest };
             position.make_move(mv);
             Some(ply)
         })
@@ -207,13 +229,30 @@ impl<'a> Variation<'a> {
 }
 
 impl<'a> Ply<'a> {
+    /// Returns the span of the move and the nodes after it. Those that the game has not stored are
+    /// parsed on demand.
+    #[inline]
+    fn resolve(&self) -> (Option<RelativeSpan>, NodeSlice<'a>) {
+        match self.location {
+            PlyLocation::Span(span) => (Some(span), self.following_nodes),
+            PlyLocation::MainLineIndex(index) => {
+                let ReparsedGame { game, move_node_indices } = self.following_nodes.game.reparse();
+                match move_node_indices.get(index as usize).map(|&index| &game.nodes[index..]) {
+                    Some([Node::Move(_, span), nodes @ ..]) => {
+                        (Some(*span), NodeSlice { game, nodes })
+                    }
+                    _ => (None, NodeSlice { game, nodes: &[] }),
+                }
+            }
+        }
+    }
+
     /// Returns the move.
     pub fn played(&self) -> Move {
         self.mv
     }
 
-    /// Returns the span of the move's token in the input, without its number and annotations, or
-    /// `None` if the game was parsed with less than [`Detail::Full`](crate::Detail::Full).
+    /// Returns the span of the move's token in the input, without its number and annotations.
     ///
     /// ```
     /// let text = "1. d4 * 1. e4 e7-e5! *";
@@ -221,7 +260,8 @@ impl<'a> Ply<'a> {
     /// assert_eq!(&text[game.plies().last().unwrap().span().unwrap().range()], "e7-e5");
     /// ```
     pub fn span(&self) -> Option<Span> {
-        self.span.map(|span| span.span(self.following_nodes.game.offset))
+        let (span, nodes) = self.resolve();
+        span.map(|span| span.span(nodes.game.offset))
     }
 
     /// Returns the move in standard SAN.
@@ -241,40 +281,40 @@ impl<'a> Ply<'a> {
 
     /// Returns the comments after the move, without their braces and surrounding whitespace.
     pub fn comments(&self) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {
-        self.following_nodes.comments()
+        self.resolve().1.comments()
     }
 
     /// Returns the comments after the move, joined by spaces, without commands such as `[%clk]`.
     pub fn comment_text(&self) -> String {
-        self.following_nodes.comment_text()
+        self.resolve().1.comment_text()
     }
 
     /// Returns the arrows of each `[%cal Ge2e4]` after the move.
     pub fn arrows(&self) -> Vec<Arrow> {
-        self.following_nodes.raw_comments().flat_map(Comment::arrows).collect()
+        self.resolve().1.raw_comments().flat_map(Comment::arrows).collect()
     }
 
     /// Returns the circles of each `[%csl Rd5]` after the move.
     pub fn circles(&self) -> Vec<Circle> {
-        self.following_nodes.raw_comments().flat_map(Comment::circles).collect()
+        self.resolve().1.raw_comments().flat_map(Comment::circles).collect()
     }
 
     /// Returns the numeric annotation glyphs: 1 for `!`, 18 for `+-`.
     pub fn glyphs(&self) -> impl Iterator<Item = u8> + use<'a> {
-        self.following_nodes.glyphs()
+        self.resolve().1.glyphs()
     }
 
     /// Returns the alternatives to this move.
     pub fn variations(&self) -> impl Iterator<Item = Variation<'a>> + use<'a> {
         let start = self.before;
         let variations =
-            self.following_nodes.leading_nodes().filter(|(node, _)| matches!(node, Node::Open(_)));
+            self.resolve().1.leading_nodes().filter(|(node, _)| matches!(node, Node::Open(_)));
         variations.map(move |(_, nodes)| Variation { start, nodes, unannotated_moves: &[] })
     }
 
     /// Returns the clock, the evaluation and the other values that annotate the move.
     pub fn annotations(&self) -> PlyAnnotations<'a> {
-        PlyAnnotations { nodes: self.following_nodes, mover: self.before.turn() }
+        PlyAnnotations { nodes: self.resolve().1, mover: self.before.turn() }
     }
 
     /// Returns the time left after the move. [`PlyAnnotations::clock`] has the details.

@@ -14,11 +14,14 @@ use crate::text::scan::is_line_end;
 impl<R: Read> Batches<R> {
     /// Returns batches of whole games.
     pub fn of_games(source: R, options: Options) -> Self {
-        Self::new(source, options, |source, options| {
-            let lexer = Lexer::new(source, options.language);
-            find_boundary_after_result(lexer).or_else(|| find_boundary_by_parsing(lexer, options))
-        })
+        Self::new(source, options, find_last_boundary)
     }
+}
+
+/// Returns a late offset in `source`, other than 0, at which a game certainly starts.
+pub fn find_last_boundary(source: &[u8], options: Options) -> Option<usize> {
+    let lexer = Lexer::new(source, options.language);
+    find_boundary_after_result(lexer).or_else(|| find_boundary_by_parsing(lexer, options))
 }
 
 /// Fast path: returns the last line that starts with a tag pair and follows a line of move text

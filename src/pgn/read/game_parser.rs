@@ -13,8 +13,13 @@ use crate::pgn::tags::reserved::ReservedValues;
 use crate::pgn::tags::{resolve_outcome, validate_tag_value};
 use crate::text::Span;
 
-/// A test on a game that has only its tags and its result.
-pub type TagFilter<'a> = Option<&'a mut dyn FnMut(&Game) -> bool>;
+/// A test on a game of which only the tags and the result are parsed.
+pub struct TagFilter<'a> {
+    pub predicate: &'a mut dyn FnMut(&Game) -> bool,
+    /// Whether a game has its whole source in `predicate` and after it is rejected. If not, it has
+    /// only its header, and nothing but its tags and its result may be read.
+    pub keeps_movetext: bool,
+}
 
 /// The end of a parsed game, and whether its tags passed the filter.
 #[derive(Clone, Copy)]
@@ -25,14 +30,14 @@ pub struct ParsedGame {
 
 /// Parses the game at `start` of `source` into `game`. Returns `None` if there is none.
 ///
-/// It leaves `game.source` with the header or nothing, for the caller to complete.
+/// It leaves `game.source` with a prefix of the game's text, for the caller to complete.
 #[inline(never)]
 pub fn parse_into(
     source: &[u8],
     start: usize,
     options: Options,
     game: &mut Game,
-    filter: &mut TagFilter<'_>,
+    filter: &mut Option<TagFilter<'_>>,
     sink: &mut DiagnosticSink,
 ) -> Option<ParsedGame> {
     let mut parser = GameParser {
@@ -49,7 +54,7 @@ pub fn parse_into(
 
 struct GameParser<'a, 'f> {
     recorder: Recorder<'a>,
-    filter: &'a mut TagFilter<'f>,
+    filter: &'a mut Option<TagFilter<'f>>,
     is_match: bool,
     /// Whether the game gets a node for every move and annotation, unless it has an error.
     has_every_node: bool,
@@ -87,7 +92,7 @@ impl GameVisitor for GameParser<'_, '_> {
         }
         if options.detail == Detail::Tags {
             let end = skipped.unwrap_or_else(|| movetext.skip(sink));
-            self.finish_tags_only(end, sink);
+            resolve_skipped_outcome(self.recorder.game, end, source, game_offset);
             return end;
         }
         let reserved = self.recorder.game.find_reserved_values(source, game_offset, sink);
@@ -123,28 +128,19 @@ impl GameParser<'_, '_> {
         let Recorder { source, game_offset, options, ref mut game, .. } = self.recorder;
         let mut skip_sink = DiagnosticSink::default();
         let end = movetext.skip(&mut skip_sink);
-        game.source.extend_from_slice(&source[game_offset..movetext.start]);
-        end.result.inspect(|result| game.set_result(result.value));
-        self.is_match = filter(game);
+        let text_end = if filter.keeps_movetext { end.offset } else { movetext.start };
+        game.source.extend_from_slice(&source[game_offset..text_end]);
+        (game.next_byte, game.options.detail) = (source.get(text_end).copied(), Detail::Tags);
+        resolve_skipped_outcome(game, end, source, game_offset);
+        self.is_match = (filter.predicate)(game);
         if self.is_match && options.detail > Detail::Tags {
+            game.options.detail = options.detail;
             return None;
         }
         if skip_sink.len() > 0 {
             sink.append(skip_sink, 0);
         }
         Some(end)
-    }
-
-    /// Finds the result of a game of which only the tags are kept. No tag is validated.
-    #[inline]
-    fn finish_tags_only(&mut self, end: MovetextEnd, sink: &mut DiagnosticSink) {
-        let Recorder { source, game_offset, options, ref mut game, .. } = self.recorder;
-        game.deferred_start = Some(options);
-        let find_tag = || {
-            game.find_reserved_values(source, game_offset, &mut DiagnosticSink::default()).result
-        };
-        let tag = if end.result.is_none() { find_tag() } else { None };
-        resolve_outcome(game, end.result, tag, source, sink);
     }
 
     /// Parses a game whose `FEN` tag is not a legal position. With no moves it is only a diagram,
@@ -174,4 +170,15 @@ impl GameParser<'_, '_> {
         }
         end
     }
+}
+
+/// Sets the result of a game whose move text was skipped. No tag is validated.
+#[inline]
+fn resolve_skipped_outcome(game: &mut Game, end: MovetextEnd, source: &[u8], game_offset: usize) {
+    if let Some(result) = end.result {
+        return game.set_result(result.value);
+    }
+    let unused_sink = &mut DiagnosticSink::default();
+    let tag = game.find_reserved_values(source, game_offset, unused_sink).result;
+    resolve_outcome(game, None, tag, source, unused_sink);
 }

@@ -1,11 +1,10 @@
 //! The games of a text that is in memory.
 
 use std::str::FromStr;
-use std::sync::OnceLock;
 
 use super::game_parser::{ParsedGame, TagFilter, parse_into};
 use crate::diagnostic::{DiagnosticSink, Error, Limit, Locator, Parsed};
-use crate::options::Options;
+use crate::options::{Detail, Options};
 use crate::pgn::game::Game;
 use crate::pgn::parser::{SkipMovetext, parse_game};
 use crate::pgn::problem::Problem;
@@ -57,6 +56,8 @@ impl FromStr for Game {
 
 /// An iterator over the games of a text. Comments alone make no game.
 ///
+/// `Reader` has the same methods for a stream, where they can also fail.
+///
 /// ```
 /// use stamma::{Options, pgn::{Game, Games}};
 ///
@@ -97,6 +98,50 @@ impl<'a> Games<'a> {
         (games.offset, games.locator.cursor) = (cursor.offset, cursor.located);
         games
     }
+
+    /// Parses the games whose tags `filter` accepts on `thread_count` threads, and applies `map` to
+    /// them there. The results are passed to `consume` on the calling thread, in text order.
+    ///
+    /// # Errors
+    /// Returns the first error of `consume`.
+    pub fn for_each_parallel<T: Send, E>(
+        mut self,
+        thread_count: std::num::NonZeroUsize,
+        filter: impl Fn(&Game) -> bool + Sync,
+        map: impl Fn(&Game) -> T + Sync,
+        mut consume: impl FnMut(T) -> Result<(), E>,
+    ) -> Result<(), E> {
+        crate::stream::map_in_order(
+            std::iter::from_fn(|| self.take_batch()),
+            thread_count,
+            |mut games| games.map_matches(&filter, &map),
+            |results| results.into_iter().try_for_each(&mut consume),
+        )
+    }
+
+    /// Returns the result of `map` for each remaining game whose tags `filter` accepts.
+    pub(super) fn map_matches<T>(
+        &mut self,
+        filter: impl Fn(&Game) -> bool,
+        map: impl Fn(&Game) -> T,
+    ) -> Vec<T> {
+        let mut game = Game::default();
+        std::iter::from_fn(|| self.find_into(&mut game, &filter).then(|| map(&game))).collect()
+    }
+
+    /// Removes and returns the next games, which are enough for one task of a thread.
+    fn take_batch(&mut self) -> Option<Self> {
+        const BATCH_BYTES: usize = 256 << 10;
+        let (text, options, offset) = (self.locator.text, self.options, self.offset);
+        let rest = Some(&text[offset..]).filter(|rest| !rest.is_empty())?;
+        let length = std::iter::successors(Some(BATCH_BYTES), |length| length.checked_mul(2))
+            .map_while(|length| rest.get(..length))
+            .find_map(|prefix| super::boundary::find_last_boundary(prefix, options));
+        self.offset += length.unwrap_or(rest.len());
+        let locator = Locator { text: &text[..self.offset], ..self.locator };
+        self.locator.advance_to(self.offset);
+        Some(Self { locator, options, offset, scratch: None })
+    }
 }
 
 impl<'a> Games<'a> {
@@ -113,45 +158,72 @@ impl<'a> Games<'a> {
     /// Parses the next game into `game`, and returns whether there was one. Reusing the allocations
     /// of `game` is faster than iterating.
     pub fn read_into(&mut self, game: &mut Game) -> bool {
-        self.read_filtered(game, None).is_some()
+        self.read_next(game, None).is_some()
     }
 
-    /// Parses the tags of the next game into `game`, and the rest of it only if `filter` accepts
-    /// them. Returns the result of `filter`, or `None` if there is no game.
-    ///
-    /// After `Some(false)`, `game` has only its tags and the diagnostics found on the way. A game
-    /// that is over the length limit has no tags, and is returned as accepted with its error.
+    /// Parses the next game whose tags `filter` accepts into `game`, and returns whether there was
+    /// one. This is [`filter_tags`](Self::filter_tags) without an allocation for each game.
     ///
     /// ```
     /// use stamma::{Options, pgn::{Game, Games}};
     ///
     /// let text = r#"[Round "1"] 1. e4 * [Round "2"] 1. d4 d5 *"#;
     /// let (mut games, mut game) = (Games::new(text, Options::new()), Game::default());
-    /// let is_round_two = |game: &Game| game.tag("Round").is_some_and(|round| round == "2");
-    /// assert_eq!(games.read_matching_into(&mut game, is_round_two), Some(false));
-    /// assert_eq!(games.read_matching_into(&mut game, is_round_two), Some(true));
+    /// assert!(games.find_into(&mut game, |game| game.tag("Round").is_some_and(|round| round == "2")));
     /// assert_eq!(game.moves().len(), 2);
+    /// assert!(!games.find_into(&mut game, |_| true));
     /// ```
+    #[inline]
+    pub fn find_into(&mut self, game: &mut Game, mut filter: impl FnMut(&Game) -> bool) -> bool {
+        std::iter::from_fn(|| self.read_matching_into(game, &mut filter)).any(|is_match| is_match)
+    }
+
+    /// Returns an iterator over the games whose tags `filter` accepts. It receives each game with
+    /// [`Detail::Tags`], so the moves of a game that it rejects are not parsed unless it reads them.
+    /// A game that is over the length limit has no tags, and is accepted with its error.
+    pub fn filter_tags(
+        mut self,
+        mut filter: impl FnMut(&Game) -> bool,
+    ) -> impl Iterator<Item = Game> {
+        let mut game = Game::default();
+        std::iter::from_fn(move || {
+            self.find_into(&mut game, &mut filter).then(|| game.take_compact())
+        })
+    }
+
+    /// One step of [`find_into`](Self::find_into): returns the result of `filter` for the next game,
+    /// or `None` if there is none. It is hidden because `Reader` has another meaning for this name.
+    #[doc(hidden)]
     #[inline]
     pub fn read_matching_into(
         &mut self,
         game: &mut Game,
         mut filter: impl FnMut(&Game) -> bool,
     ) -> Option<bool> {
-        self.read_filtered(game, Some(&mut filter))
+        self.read_next(game, Some(TagFilter { predicate: &mut filter, keeps_movetext: true }))
     }
 
+    /// As [`Self::read_matching_into`], but only the tags and the result of a game may be read
+    /// until `filter` has accepted it.
+    #[cfg(feature = "compression")]
+    #[inline]
     pub(crate) fn read_filtered(
         &mut self,
         game: &mut Game,
-        mut filter: TagFilter<'_>,
+        filter: Option<&mut dyn FnMut(&Game) -> bool>,
     ) -> Option<bool> {
+        self.read_next(game, filter.map(|predicate| TagFilter { predicate, keeps_movetext: false }))
+    }
+
+    fn read_next(&mut self, game: &mut Game, mut filter: Option<TagFilter<'_>>) -> Option<bool> {
         let (source, options) = (self.locator.text, self.options);
         let start = source.len() - skip_whitespace(&source[self.offset..]).len();
+        game.offset = self.locator.base.wrapping_add(start);
         let mut sink = DiagnosticSink::default();
         let parsed = match self.find_end_if_over_limit(start) {
             Some(end) => {
-                game.clear();
+                // No detail would keep more of this game.
+                game.clear(options.detail(Detail::Full));
                 sink.report(Span::new(start, start), Limit::Length(options.max_length));
                 Some(ParsedGame { end, is_match: true })
             }
@@ -159,13 +231,17 @@ impl<'a> Games<'a> {
         };
         self.offset = parsed.map_or(source.len(), |parsed| parsed.end);
         let game_text = source[start..self.offset].trim_ascii_end();
-        if parsed.is_none_or(|parsed| parsed.is_match) {
+        if filter.as_ref().is_none_or(|filter| filter.keeps_movetext)
+            || parsed.is_none_or(|parsed| parsed.is_match)
+        {
             game.source.truncate(game_text.len());
             game.source.extend_from_slice(&game_text[game.source.len()..]);
-            // The filter may have detected an encoding from the tags alone.
-            game.charset = OnceLock::new();
+            game.next_byte = source.get(start + game_text.len()).copied();
+            if filter.is_some() {
+                // The filter may have derived values from a prefix of the source.
+                game.clear_caches();
+            }
         }
-        game.offset = self.locator.base.wrapping_add(start);
         if sink.len() > 0 {
             game.diagnostics = sink.locate_record(Span::new(start, self.offset), &mut self.locator);
         }

@@ -88,16 +88,6 @@ impl<R: Read> Iterator for ChainedBatches<R> {
     }
 }
 
-/// Parses the next game that `filter` accepts into `game`, or returns `None` at the end.
-fn find_match(
-    games: &mut Games<'_>,
-    game: &mut Game,
-    mut filter: impl FnMut(&Game) -> bool,
-) -> Option<()> {
-    while !games.read_matching_into(game, &mut filter)? {}
-    Some(())
-}
-
 impl<R: Read> Reader<R> {
     /// Creates a reader with the default options.
     pub fn new(source: R) -> Self {
@@ -119,8 +109,16 @@ impl<R: Read> Reader<R> {
         Self { batches: ChainedBatches { current, rest }, options, cursor: None, scratch: None }
     }
 
-    /// Returns an iterator over the games whose tags `filter` accepts. It receives a game of which
-    /// only the tags are set, and the moves of a game that it rejects are not parsed.
+    /// Parses the next game into `game`, and returns whether there was one. Reusing the allocations
+    /// of `game` is faster than iterating.
+    ///
+    /// # Errors
+    /// Fails if the source fails, or if a game is so long that its end cannot be found.
+    pub fn read_into(&mut self, game: &mut Game) -> Result<bool, ReadError> {
+        self.find_in_batches(|games| games.read_into(game))
+    }
+
+    /// Returns an iterator over the games whose tags `filter` accepts, as [`Games::filter_tags`] does.
     ///
     /// ```
     /// let file = &b"[Round \"1\"] 1. e4 *\n[Round \"2\"] 1. e5 *"[..];
@@ -136,8 +134,8 @@ impl<R: Read> Reader<R> {
     ) -> impl Iterator<Item = Result<Game, ReadError>> {
         let mut game = Game::default();
         std::iter::from_fn(move || {
-            let result = self.read_matching_into(&mut game, &mut filter);
-            result.map(|is_found| is_found.then(|| game.clone())).transpose()
+            let result = self.find_into(&mut game, &mut filter);
+            result.map(|is_found| is_found.then(|| game.take_compact())).transpose()
         })
     }
 
@@ -151,20 +149,27 @@ impl<R: Read> Reader<R> {
     /// use stamma::pgn::{Game, Reader};
     ///
     /// let (mut reader, mut game) = (Reader::new(&b"1. e4 * [ECO \"A40\"] 1. d4 *"[..]), Game::default());
-    /// assert!(reader.read_matching_into(&mut game, |game| game.tag("ECO").is_some())?);
+    /// assert!(reader.find_into(&mut game, |game| game.tag("ECO").is_some())?);
     /// assert_eq!(game.source(), b"[ECO \"A40\"] 1. d4 *");
-    /// assert!(!reader.read_matching_into(&mut game, |_| true)?);
+    /// assert!(!reader.find_into(&mut game, |_| true)?);
     /// # Ok::<(), stamma::stream::ReadError>(())
     /// ```
-    pub fn read_matching_into(
+    pub fn find_into(
         &mut self,
         game: &mut Game,
         mut filter: impl FnMut(&Game) -> bool,
     ) -> Result<bool, ReadError> {
-        Ok(self
-            .find_in_batches(|games| find_match(games, game, &mut filter))
-            .transpose()?
-            .is_some())
+        self.find_in_batches(|games| games.find_into(game, &mut filter))
+    }
+
+    /// An alias of [`find_into`](Self::find_into).
+    #[doc(hidden)]
+    pub fn read_matching_into(
+        &mut self,
+        game: &mut Game,
+        filter: impl FnMut(&Game) -> bool,
+    ) -> Result<bool, ReadError> {
+        self.find_into(game, filter)
     }
 
     /// Parses the games whose tags `filter` accepts on `thread_count` threads, and applies `map` to
@@ -198,11 +203,7 @@ impl<R: Read> Reader<R> {
         R: Send,
     {
         let Self { batches, options, cursor, .. } = self;
-        let map_games = |games: &mut Games<'_>| {
-            let mut game = Game::default();
-            let next_result = || find_match(games, &mut game, &filter).map(|()| map(&game));
-            Vec::from_iter(std::iter::from_fn(next_result))
-        };
+        let map_games = |games: &mut Games<'_>| games.map_matches(&filter, &map);
         map_in_order(
             cursor.map(Ok).into_iter().chain(batches.map(|batch| batch.map(BatchCursor::new))),
             thread_count,
@@ -211,23 +212,22 @@ impl<R: Read> Reader<R> {
         )
     }
 
-    /// Calls `read` with the remaining games of each batch until it returns a value.
-    fn find_in_batches<T>(
+    /// Calls `read` with the remaining games of each batch until it returns `true`, and returns
+    /// whether it did.
+    fn find_in_batches(
         &mut self,
-        mut read: impl FnMut(&mut Games<'_>) -> Option<T>,
-    ) -> Option<Result<T, ReadError>> {
+        mut read: impl FnMut(&mut Games<'_>) -> bool,
+    ) -> Result<bool, ReadError> {
         loop {
             if let Some(cursor) = &mut self.cursor
-                && let Some(value) = cursor.read_games(self.options, &mut read)
+                && cursor.read_games(self.options, &mut read)
             {
-                return Some(Ok(value));
+                return Ok(true);
             }
             // Dropping the batch first lets the next one reuse its buffer.
             self.cursor = None;
-            match self.batches.next()? {
-                Ok(batch) => self.cursor = Some(BatchCursor::new(batch)),
-                Err(error) => return Some(Err(error)),
-            }
+            let Some(batch) = self.batches.next() else { return Ok(false) };
+            self.cursor = Some(BatchCursor::new(batch?));
         }
     }
 }
@@ -237,11 +237,8 @@ impl<R: Read> Iterator for Reader<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let mut scratch = self.scratch.take().unwrap_or_default();
-        let result = self.find_in_batches(|games| games.read_into(&mut scratch).then_some(()));
+        let result = self.read_into(&mut scratch);
         let scratch = self.scratch.insert(scratch);
-        match result? {
-            Ok(()) => Some(Ok(scratch.take_compact())),
-            Err(error) => Some(Err(error)),
-        }
+        result.map(|is_found| is_found.then(|| scratch.take_compact())).transpose()
     }
 }

@@ -38,7 +38,7 @@ impl<'a> Recorder<'a> {
     /// Empties `game` and returns a recorder for it.
     #[inline]
     pub fn new(source: &'a [u8], game_offset: usize, options: Options, game: &'a mut Game) -> Self {
-        game.clear();
+        game.clear(options);
         Self { source, game_offset, options, game, is_past_header: false }
     }
 

@@ -41,8 +41,8 @@ fn lex_main_line(source: &[u8], options: Options) -> Option<LexedLine> {
 }
 
 impl Game {
-    /// Returns the main line as it was written, for [`repair`](crate::repair). `options` must be
-    /// those with which the game was parsed.
+    /// Returns the main line as it was written, for [`repair`](crate::repair). Its moves are read
+    /// with `options`, whose language may differ from that with which the game was parsed.
     ///
     /// Returns `None` if the game has no [start position](Self::start), or if its main line has
     /// more than [`Scoresheet::MAX_PLY_COUNT`] plies.

@@ -33,6 +33,7 @@ use crate::text::{Span, Spanned};
 /// assert_eq!((result.as_str(), result.outcome()), ("+/-", Outcome::Win(Color::White)));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum GameResult {
     /// `1-0`, `0-1`, `1/2-1/2` or `*`.
     Standard(Outcome),

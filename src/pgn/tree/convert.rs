@@ -3,10 +3,11 @@
 use super::arena::{GameTree, PrefaceItem, TreeTag};
 use super::cursor::Cursor;
 use super::error::BuildError;
-use super::node::{NodeAnnotation, normalize_line_endings};
+use super::node::NodeAnnotation;
 use crate::chess::Line;
 use crate::pgn::game::Game;
 use crate::pgn::write::Element;
+use crate::text::LineEnding;
 
 impl TryFrom<&Game> for GameTree {
     type Error = BuildError;
@@ -51,7 +52,7 @@ impl TryFrom<&Game> for GameTree {
             Element::Move(mv) => cursor.push_move(mv),
             Element::Glyph(glyph) => cursor.push_annotation(NodeAnnotation::Glyph(glyph)),
             Element::Comment(token) => {
-                let token = normalize_line_endings(&String::from_utf8_lossy(token));
+                let token = LineEnding::normalize_text(String::from_utf8_lossy(token));
                 cursor.push_annotation(NodeAnnotation::Comment(token.into()));
             }
             Element::VariationStart => result = result.and(cursor.start_variation()),

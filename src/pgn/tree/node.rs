@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use crate::chess::{Move, Position};
 use crate::pgn::game::comment_commands::strip_delimiters;
 use crate::pgn::lexer::comment::{BraceComment, measure_brace_comment};
+use crate::text::LineEnding;
 
 /// The identifier of one node of a [`GameTree`](crate::pgn::GameTree).
 ///
@@ -92,7 +93,7 @@ pub enum NodeAnnotation {
 impl NodeAnnotation {
     /// Returns the comments that hold `text`: one in braces, or else a `;` comment for each line.
     pub fn from_comment_text(text: &str) -> Vec<Self> {
-        let text = normalize_line_endings(text);
+        let text = LineEnding::normalize_text(text.into());
         // The suffix detects an unfinished tag pair in `text`, which later text could complete.
         let is_safe_in_braces = measure_brace_comment(format!("{{{text}}}\"]").as_bytes())
             == BraceComment::Closed(text.len() + 2);
@@ -146,8 +147,4 @@ pub fn insert_annotation(annotations: &mut Vec<NodeAnnotation>, annotation: Node
         None => annotations.iter().take_while(|item| item.is_glyph()).count(),
     };
     annotations.insert(index, annotation);
-}
-
-pub fn normalize_line_endings(text: &str) -> String {
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() }
 }

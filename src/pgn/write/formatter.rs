@@ -3,9 +3,10 @@
 use std::fmt;
 
 use super::element::{Element, TextEncoding};
-use super::layout::{Layout, Style, split_lines};
+use super::layout::{Layout, Style};
 use super::strip::{Annotation, AnnotationSet, StripCounts, Stripper};
 use crate::chess::{Move, Position};
+use crate::options::Detail;
 use crate::pgn::game::Game;
 use crate::pgn::game::comment_commands::strip_delimiters;
 use crate::text::LineEnding;
@@ -58,10 +59,10 @@ impl Formatter {
     /// Appends `game` and a blank line to `output`, and returns the counts of what was removed.
     /// Tags and comments keep their encoding.
     ///
-    /// A game that has errors, or was parsed with less than [`Detail::Full`](crate::Detail::Full),
-    /// is appended as it was written, so that nothing is lost.
+    /// A game that has errors or is of a [`Variant`](crate::pgn::Variant) is appended as it was
+    /// written, so that nothing is lost.
     pub fn append_game(&self, game: &Game, output: &mut Vec<u8>) -> StripCounts {
-        self.append_in_encoding(game, TextEncoding::Source, output)
+        self.append_in_encoding(game.ensure_detail(Detail::Full), TextEncoding::Source, output)
     }
 
     /// Returns whether `reparsed` has the start, tags, moves, annotations, result and outside text
@@ -77,6 +78,8 @@ impl Formatter {
     /// # Ok::<(), stamma::Error>(())
     /// ```
     pub fn is_round_trip(&self, original: &Game, reparsed: &Game) -> bool {
+        let [original, reparsed] =
+            [original, reparsed].map(|game| game.ensure_detail(Detail::Full));
         if !original.has_complete_tree || !reparsed.has_complete_tree {
             return original.source() == reparsed.source();
         }
@@ -145,7 +148,11 @@ enum Content {
 }
 
 fn collect_content(game: &Game, stripped_kinds: AnnotationSet) -> Vec<Content> {
-    let normalize = |text: &[u8]| split_lines(text.trim_ascii()).collect::<Vec<_>>().join(&b'\n');
+    let normalize = |text: &[u8]| {
+        let mut text = text.trim_ascii().to_vec();
+        LineEnding::Lf.convert_text(&mut text, 0);
+        text
+    };
     let mut content = Vec::new();
     let mut collect = |element: Element<'_>| {
         content.push(match element {
@@ -173,8 +180,8 @@ impl Game {
     /// Appends the game in export format, and a blank line. Tags and comments keep their bytes.
     /// [`Formatter`] has other styles.
     ///
-    /// A game that has errors, or was parsed with less than [`Detail::Full`](crate::Detail::Full),
-    /// is appended as it was written, so that nothing is lost.
+    /// A game that has errors or is of a [`Variant`](crate::pgn::Variant) is appended as it was
+    /// written, so that nothing is lost.
     pub fn append_to(&self, output: &mut Vec<u8>) {
         Formatter::new().append_game(self, output);
     }
@@ -182,11 +189,12 @@ impl Game {
 
 impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if !self.has_complete_tree {
+        let game = self.ensure_detail(Detail::Full);
+        if !game.has_complete_tree {
             return write!(f, "{}\n\n", self.decode(&self.source));
         }
         let mut text = Vec::with_capacity(self.source.len());
-        Formatter::new().append_in_encoding(self, self.utf8_encoding(), &mut text);
+        Formatter::new().append_in_encoding(game, game.utf8_encoding(), &mut text);
         f.write_str(str::from_utf8(&text).map_err(|_| fmt::Error)?)
     }
 }

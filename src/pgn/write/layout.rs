@@ -3,6 +3,7 @@
 use super::element::Element;
 use crate::chess::{Color, Move, Position, Undo};
 use crate::pgn::game::comment_commands::strip_delimiters;
+use crate::text::LineEnding;
 use crate::text::{append_number, scan};
 
 /// The longest line of export format.
@@ -231,7 +232,7 @@ impl<'a> Layout<'a> {
 
     /// Appends `text` unchanged, except that each of its line endings becomes LF.
     fn write_lines(&mut self, text: &[u8]) {
-        for (index, line) in split_lines(text).enumerate() {
+        for (index, line) in LineEnding::split_lines(text).enumerate() {
             if index > 0 {
                 self.end_line();
             }
@@ -256,15 +257,4 @@ impl<'a> Layout<'a> {
         self.end_line();
         self.end_line();
     }
-}
-
-/// Splits `text` at each CRLF, LF and CR.
-pub fn split_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let mut remainder = Some(text);
-    std::iter::from_fn(move || {
-        let text = remainder?;
-        let (line, rest) = text.split_at(scan::line_length(text));
-        remainder = rest.strip_prefix(b"\r\n").or(rest.get(1..));
-        Some(line)
-    })
 }

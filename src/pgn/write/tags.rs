@@ -10,7 +10,7 @@ use crate::san::parsers::outcome;
 use crate::syntax::primitives::parse_all;
 
 /// The result of a game that both players lost.
-pub const DOUBLE_FORFEIT: &str = "0-0";
+pub const DOUBLE_FORFEIT: &str = crate::pgn::GameResult::DoubleForfeit.as_str();
 
 /// The number of tags that the parser accepts, less those that [`complete_tags`] can add.
 pub const MAX_CUSTOM_TAGS: usize = MAX_TAGS - StandardTag::ALL.len();

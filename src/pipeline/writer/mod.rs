@@ -9,6 +9,7 @@ pub use self::transcode::Conversions;
 use self::transcode::Transcoder;
 use super::job::{Context, Job};
 use super::{Chunk, Events, Pipeline, Record};
+use crate::chess::Outcome;
 use crate::options::{Detail, Options};
 use crate::pgn::{Game, Games};
 use crate::san;
@@ -297,6 +298,5 @@ fn starts_with_tag(text: &[u8]) -> bool {
 fn ends_with_marker(text: &[u8]) -> bool {
     let text = text.trim_ascii_end();
     let line = &text[memchr::memrchr3(b'\n', b'\r', b';', text).unwrap_or(0)..];
-    ["1-0", "0-1", "1/2-1/2", "*"].iter().any(|marker| line.ends_with(marker.as_bytes()))
-        && !matches!(line, [b';' | b'%', ..] | [_, b'%', ..])
+    Outcome::strip_suffix(line).is_some() && !matches!(line, [b';' | b'%', ..] | [_, b'%', ..])
 }

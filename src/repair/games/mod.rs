@@ -60,6 +60,7 @@ impl Repairer {
 
     /// Returns the likeliest repair of `game`, which does not depend on earlier calls.
     pub fn repair(&self, game: &Game) -> GameRepair {
+        let game = game.ensure_detail(Detail::Checked);
         let mut repair = GameRepair::default();
         if game.diagnostics().is_empty() && self.other_sheets.is_empty() {
             return repair;
