@@ -54,8 +54,8 @@ impl Pipeline {
     /// game is larger.
     ///
     /// ```
-    /// use stamma::export::{RowKind, Table};
-    /// use stamma::pipeline::Pipeline;
+    /// use crate::export::{RowKind, Table};
+    /// use crate::pipeline::Pipeline;
     ///
     /// let table = Table::select(RowKind::Move, ["White", "uci", "clock"])?;
     /// for batch in Pipeline::open(["examples/club.pgn"]).record_batches(&table) {
@@ -165,8 +165,8 @@ impl RowEncoder for ArrowEncoder {
 fn build_array(field: &Field, leaves: &mut &[Leaf]) -> Result<ArrayRef, ArrowError> {
     let leaf = &leaves[0];
     let build_offsets = || {
-        let mut offsets = OffsetBufferBuilder::new(leaf.runs.len());
-        for run in &leaf.runs {
+        let mut offsets = OffsetBufferBuilder::new(0);
+        for run in leaf.runs() {
             (0..run.row_count).for_each(|_| offsets.push_length(run.value_count));
         }
         offsets.finish()
@@ -190,7 +190,7 @@ fn build_array(field: &Field, leaves: &mut &[Leaf]) -> Result<ArrayRef, ArrowErr
 }
 
 fn build_primitive_array(field: &Field, leaf: &Leaf) -> Result<ArrayRef, ArrowError> {
-    let (runs, is_nullable) = (&leaf.runs[..], field.is_nullable());
+    let (runs, is_nullable) = (leaf.runs(), field.is_nullable());
     Ok(match field.data_type() {
         DataType::Boolean => {
             let mut array = BooleanBuilder::new();
@@ -231,12 +231,12 @@ fn build_primitive_array(field: &Field, leaf: &Leaf) -> Result<ArrayRef, ArrowEr
 /// Passes the `values` of each row of `runs` to `append`, or `None` for a row without values if
 /// `is_nullable`.
 fn expand_runs<T: Copy>(
-    runs: &[Run],
+    runs: impl Iterator<Item = Run>,
     is_nullable: bool,
     mut values: &[T],
     mut append: impl FnMut(Option<T>),
 ) {
-    for &Run { row_count, value_count } in runs {
+    for Run { row_count, value_count } in runs {
         let row;
         (row, values) = values.split_at(value_count);
         for _ in 0..row_count {

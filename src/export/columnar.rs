@@ -109,7 +109,7 @@ impl RowEncoder for ColumnEncoder {
 }
 
 /// Consecutive rows that have the same values.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Run {
     pub row_count: usize,
     /// The number of values in each row, which is 0 for a null or an empty list.
@@ -119,7 +119,8 @@ pub struct Run {
 /// The values of one primitive field, stored once for each run. Only the fields of its type are used.
 #[derive(Default)]
 pub struct Leaf {
-    pub runs: Vec<Run>,
+    /// Each run, with the number of consecutive runs of that shape.
+    runs: Vec<(Run, usize)>,
     /// The strings, concatenated.
     pub text: Vec<u8>,
     pub string_lengths: Vec<usize>,
@@ -149,10 +150,16 @@ impl Leaf {
             }
         }
         let value_count = self.value_count() - initial_count;
+        let run = Run { row_count, value_count };
         match self.runs.last_mut() {
-            Some(run) if run.value_count + value_count == 0 => run.row_count += row_count,
-            _ => self.runs.push(Run { row_count, value_count }),
+            Some((last, 1)) if last.value_count + value_count == 0 => last.row_count += row_count,
+            Some((last, count)) if *last == run => *count += 1,
+            _ => self.runs.push((run, 1)),
         }
+    }
+
+    pub fn runs(&self) -> impl Iterator<Item = Run> {
+        self.runs.iter().flat_map(|&(run, count)| std::iter::repeat_n(run, count))
     }
 
     fn push_str(&mut self, string: &str) {

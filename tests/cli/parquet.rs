@@ -86,6 +86,36 @@ fn rows_and_game_numbers_do_not_depend_on_the_thread_count() {
     assert!(csv.lines().skip(1).all(|line| line.split(',').nth(3) == line.split(',').next_back()));
 }
 
+#[test]
+fn columns_name_exactly_the_fields_and_tags() {
+    let game =
+        r#"[White "Orlen"] [WhiteElo "2100?"] [Club "A"] [Site "B"] 1. e4 {[%clk 0:00:09]} *"#;
+    let (_, rows) = export_rows("export --every-move --columns uci,whiteelo,Club,clock,uci", game);
+    assert_eq!(rows, [r#"{uci: "e2e4", WhiteElo: 2100, Club: "A", clock_seconds: 9.0}"#]);
+    let (_, rows) = export_rows("export --partial --columns White,Site,Uci,uci,tags", game);
+    let expected = concat!(
+        r#"{White: "Orlen", Site: "B", Uci_tag: null, uci: ["e2e4"], "#,
+        r#"tags: {"WhiteElo" -> "2100?", "Club" -> "A"}, partial: false}"#
+    );
+    assert_eq!(rows, [expected]);
+}
+
+#[test]
+fn invalid_columns_are_usage_errors() {
+    let directory = tempfile::tempdir().unwrap();
+    let path = directory.path().join("table");
+    for (arguments, message) in [
+        ("parquet --columns clok", "there is no column `clok`"),
+        ("parquet --columns ply", "the column ply needs --every-move"),
+        ("parquet --every-move --columns moves", "the column moves conflicts with --every-move"),
+        ("csv --columns White", "expected one of file, game, uci"),
+    ] {
+        let output = run(&format!("export --to {arguments} -o"), &[&path], "1. e4 *");
+        assert!(output.code == 2 && output.stderr.contains(message), "{}", output.stderr);
+        assert!(!path.exists());
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn failed_write_leaves_no_file() {

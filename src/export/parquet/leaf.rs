@@ -16,7 +16,7 @@ const STRING_BLOCK_BYTES: usize = 512;
 
 /// Writes the rows of `leaf` to `writer`.
 pub fn write_leaf(leaf: &Leaf, writer: &mut ColumnWriter<'_>) -> Result<()> {
-    let (runs, integers) = (&leaf.runs[..], leaf.integers.iter().copied());
+    let (runs, integers) = (leaf.runs(), leaf.integers.iter().copied());
     match writer {
         ColumnWriter::BoolColumnWriter(writer) => {
             write_runs(writer, runs, integers.map(|number| number != 0))
@@ -54,12 +54,12 @@ fn split_strings(
 /// Writes the rows of `runs`, which take their values from `values`, with their Dremel levels.
 fn write_runs<T: DataType>(
     writer: &mut ColumnWriterImpl<'_, T>,
-    runs: &[Run],
+    runs: impl Iterator<Item = Run>,
     mut values: impl Iterator<Item = T::T>,
 ) -> Result<()> {
     let (mut chunk, mut definitions, mut repetitions) = (Vec::new(), Vec::new(), Vec::new());
     let (mut row, mut chunk_bytes) = (Vec::<T::T>::new(), 0);
-    for &Run { mut row_count, value_count } in runs {
+    for Run { mut row_count, value_count } in runs {
         row.extend(values.by_ref().take(value_count));
         // A row without values has one entry.
         let row_length = value_count.max(1);
