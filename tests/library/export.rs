@@ -4,16 +4,16 @@ use std::io::{self, Cursor};
 use std::num::NonZeroUsize;
 use std::sync::mpsc;
 
-use crate::Options;
-use crate::export::arrow_array::cast::AsArray;
-use crate::export::arrow_array::types::{Float64Type, Int32Type, Int64Type};
-use crate::export::arrow_array::{RecordBatch, RecordBatchReader};
-use crate::export::arrow_schema::ArrowError;
-use crate::export::{ColumnError, LineFormat, RowKind, Table, Value};
-use crate::pipeline::{Event, Events, Pipeline};
-use crate::stream::Source;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::RowAccessor;
+use stamma::Options;
+use stamma::export::arrow_array::cast::AsArray;
+use stamma::export::arrow_array::types::{Float64Type, Int32Type, Int64Type};
+use stamma::export::arrow_array::{RecordBatch, RecordBatchReader};
+use stamma::export::arrow_schema::ArrowError;
+use stamma::export::{ColumnError, LineFormat, RowKind, Table, Value};
+use stamma::pipeline::{Event, Events, Pipeline};
+use stamma::stream::Source;
 
 const GAMES: &str = r#"[White "Orlen"] [WhiteElo "2100"] [Club "A"] [Board "2"]
 1. e4! $14 {[%clk 0:00:09.5]} e5 1-0
