@@ -59,6 +59,19 @@ impl Options {
     /// The limit on the length of one game or line, in bytes.
     pub const MAX_LENGTH: usize = 64 << 20;
 
+    /// The options of each `parse` and `visit` function that takes none: `parse(text)` is
+    /// `parse_with(text, Options::WITH_ADVICE)`. They differ from [`new`](Self::new) only in
+    /// [`advice`](Self::advice), which changes no value.
+    ///
+    /// ```
+    /// use stamma::{Options, pgn};
+    ///
+    /// assert_eq!(pgn::parse("1. e2e4 *").diagnostics.len(), 1);
+    /// assert_eq!(pgn::parse_with("1. e2e4 *", Options::WITH_ADVICE).diagnostics.len(), 1);
+    /// assert!(pgn::parse_with("1. e2e4 *", Options::new()).diagnostics.is_empty());
+    /// ```
+    pub const WITH_ADVICE: Self = Self::new().advice(true);
+
     /// Returns the defaults: English piece letters, full detail, no advice and the highest limits.
     pub const fn new() -> Self {
         Self {

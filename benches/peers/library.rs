@@ -47,8 +47,8 @@ pub fn run_job(job: &str, mut file: File) -> BenchResult {
             for batch in Batches::of_games(file, tags_only) {
                 let batch = batch?;
                 let mut games = Games::in_batch(&batch, tags_only);
-                while let Some(is_match) = games.read_matching_into(&mut game, is_white_win) {
-                    match_count += usize::from(is_match);
+                while games.find_into(&mut game, is_white_win) {
+                    match_count += 1;
                 }
             }
         }

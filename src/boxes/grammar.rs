@@ -24,7 +24,7 @@ use crate::text::{Span, Spanned};
 /// assert_eq!((parsed.value.len(), parsed.diagnostics.len()), (2, 1));
 /// ```
 pub fn parse<T: AsRef<[u8]> + ?Sized>(source: &T) -> Parsed<Vec<Spanned<Row<'_>>>> {
-    parse_with(source, Options::new().advice(true))
+    parse_with(source, Options::WITH_ADVICE)
 }
 
 /// Parses rows as [`parse`] does, with the line length limit of `options`.
@@ -53,7 +53,7 @@ pub fn visit<'a, T: AsRef<[u8]> + ?Sized>(
     source: &'a T,
     visitor: impl FnMut(Spanned<Row<'a>>),
 ) -> Vec<Diagnostic> {
-    visit_with(source, Options::new().advice(true), visitor)
+    visit_with(source, Options::WITH_ADVICE, visitor)
 }
 
 /// Parses rows as [`visit`] does, with the line length limit of `options`.

@@ -39,8 +39,8 @@ impl Position {
         {
             self.castling_move(side)
         } else {
-            let pattern = Movement::new(self.board.role_or_pawn(from), from.file() == to.file());
-            self.moves_to(pattern, Bitboard::from_square(from), to).next()
+            let movement = Movement::new(self.board.role_or_pawn(from), from.file() == to.file());
+            self.moves_to(movement, Bitboard::from_square(from), to).next()
         };
         mv.ok_or(FindMoveError::Illegal(from, to))?.try_with_promotion(promotion)
     }
@@ -85,38 +85,38 @@ impl Position {
 
     /// Returns the pieces of the side to move in `origins` that could reach `to` on an empty board.
     #[inline]
-    pub(crate) fn candidates(&self, pattern: Movement, origins: Bitboard, to: Square) -> Bitboard {
-        let table = pattern.table(self.turn);
+    pub(crate) fn candidates(&self, movement: Movement, origins: Bitboard, to: Square) -> Bitboard {
+        let table = movement.table(self.turn);
         table.sources(to) & origins & self.board.by_piece(self.turn, table.role)
     }
 
-    /// Returns the legal moves of `pattern` from `origins` to `to`, with no promotion role set.
+    /// Returns the legal moves of `movement` from `origins` to `to`, with no promotion role set.
     pub(crate) fn moves_to(
         &self,
-        pattern: Movement,
+        movement: Movement,
         origins: Bitboard,
         to: Square,
     ) -> impl Iterator<Item = Move> {
-        self.candidates(pattern, origins, to)
+        self.candidates(movement, origins, to)
             .filter(move |&from| !attacks::between(from, to).intersects(self.board.occupied()))
-            .filter_map(move |from| self.build_pseudo_legal_move(pattern, from, to))
+            .filter_map(move |from| self.build_pseudo_legal_move(movement, from, to))
             .filter(|&mv| self.checkers_after(mv).is_empty())
     }
 
-    /// Returns the move from `from` to `to` if the occupant of `to` is compatible with `pattern`.
+    /// Returns the move from `from` to `to` if the occupant of `to` is compatible with `movement`.
     pub(crate) fn build_pseudo_legal_move(
         &self,
-        pattern: Movement,
+        movement: Movement,
         from: Square,
         to: Square,
     ) -> Option<Move> {
-        let must_capture = pattern.role() == Role::Pawn && !pattern.is_pawn_push();
+        let must_capture = movement.role() == Role::Pawn && !movement.is_pawn_push();
         match self.board.piece_at(to) {
-            Some(piece) if piece.color == self.turn || pattern.is_pawn_push() => None,
+            Some(piece) if piece.color == self.turn || movement.is_pawn_push() => None,
             None if must_capture => {
                 (self.en_passant == Some(to)).then(|| Move::en_passant(from, to))
             }
-            captured => Some(Move::new(pattern.role(), from, to, captured.is_some())),
+            captured => Some(Move::new(movement.role(), from, to, captured.is_some())),
         }
     }
 
@@ -149,9 +149,9 @@ impl Position {
         if mv.is_null() {
             return self.null_move() == Some(mv);
         }
-        let pattern = Movement::new(mv.role(), mv.from().file() == mv.to().file());
+        let movement = Movement::new(mv.role(), mv.from().file() == mv.to().file());
         let (origin, to) = (Bitboard::from_square(mv.from()), mv.target());
-        self.find_move_fast(pattern.table(self.turn), origin, to).map(NormalMove::pack) == Some(mv)
+        self.find_move_fast(movement.table(self.turn), origin, to).map(NormalMove::pack) == Some(mv)
             || self.find_move(mv.from(), to, mv.promotion()) == Ok(mv)
     }
 }
@@ -169,13 +169,13 @@ mod tests {
             for (role, to) in
                 Role::ALL.into_iter().flat_map(|role| Square::ALL.map(|to| (role, to)))
             {
-                let pattern = Movement::new(role, rng.bool());
+                let movement = Movement::new(role, rng.bool());
                 if let Some(mv) = position
-                    .find_move_fast(pattern.table(position.turn), Bitboard::FULL, to)
+                    .find_move_fast(movement.table(position.turn), Bitboard::FULL, to)
                     .map(NormalMove::pack)
                 {
                     assert_eq!(
-                        position.moves_to(pattern, Bitboard::FULL, to).collect::<Vec<_>>(),
+                        position.moves_to(movement, Bitboard::FULL, to).collect::<Vec<_>>(),
                         [mv]
                     );
                     found_count += 1;

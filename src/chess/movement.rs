@@ -17,7 +17,7 @@ pub(crate) struct Movement(u8);
 impl Movement {
     pub const PAWN_CAPTURE: Self = Self(Role::Pawn as u8);
 
-    /// The pawn push. Every other pattern has the discriminant of its role.
+    /// The pawn push. Every other movement has the discriminant of its role.
     pub const PAWN_PUSH: Self = Self(Role::ALL.len() as u8);
 
     #[inline]
@@ -25,8 +25,8 @@ impl Movement {
         if matches!(role, Role::Pawn) & stays_on_file { Self::PAWN_PUSH } else { Self(role as u8) }
     }
 
-    /// Returns the pattern for the `Role` in bits 0..3 of `packed`. `Role::Pawn` maps to the
-    /// capture pattern, not to `PAWN_PUSH`.
+    /// Returns the movement for the `Role` in bits 0..3 of `packed`. `Role::Pawn` maps to the
+    /// capture movement, not to `PAWN_PUSH`.
     #[inline]
     pub const fn from_bits(packed: u32) -> Self {
         Self(packed as u8 & 7)
@@ -48,7 +48,7 @@ impl Movement {
     }
 }
 
-/// The precomputed data for one pattern and colour.
+/// The precomputed data for one movement and colour.
 #[derive(Clone, Copy)]
 #[repr(C, align(128))]
 pub(crate) struct MovementTable {
@@ -79,7 +79,7 @@ pub(crate) struct OccupantRule {
     pub is_capture: bool,
 }
 
-/// Indexed by pattern and colour. The eighth row makes any three bits a valid index.
+/// Indexed by movement and colour. The eighth row makes any three bits a valid index.
 static MOVEMENT_TABLES: [[MovementTable; 2]; 8] = {
     let mut tables = [[MovementTable::new(Color::White, Movement::PAWN_PUSH); 2]; 8];
     let mut index = 0;
@@ -124,18 +124,18 @@ impl OccupantRule {
 }
 
 impl MovementTable {
-    const fn new(color: Color, pattern: Movement) -> Self {
-        let role = pattern.role();
+    const fn new(color: Color, movement: Movement) -> Self {
+        let role = movement.role();
         let piece = Piece::new(color, role);
         let opposite = Piece::new(Color::ALL[1 - color as usize], role);
         let is_pawn = matches!(role, Role::Pawn);
 
-        let quiet = OccupantRule::new(role, false, !is_pawn || pattern.is_pawn_push());
+        let quiet = OccupantRule::new(role, false, !is_pawn || movement.is_pawn_push());
         // A king that castles or passes has a piece of its own side on its target.
         let mut occupant_rules = [OccupantRule::new(role, false, false); 4];
         occupant_rules[classify_occupant(0)] = quiet;
         occupant_rules[classify_occupant(opposite.letter() as u8)] =
-            OccupantRule::new(role, true, !pattern.is_pawn_push());
+            OccupantRule::new(role, true, !movement.is_pawn_push());
         Self {
             role,
             letter: piece.letter() as u8,
@@ -146,7 +146,7 @@ impl MovementTable {
                 .mask_if(is_pawn),
             occupant_rules,
             // A piece attacks a target from the squares that the opposite piece attacks from it.
-            sources: match pattern.is_pawn_push() {
+            sources: match movement.is_pawn_push() {
                 true => PAWN_PUSH_ORIGINS[color as usize],
                 false => *attacks::empty_board_table(opposite),
             },

@@ -18,7 +18,7 @@ use crate::syntax::span_in;
 /// assert_eq!((parsed.value.len(), parsed.diagnostics.len()), (1, 2));
 /// ```
 pub fn parse(source: impl AsRef<[u8]>) -> Parsed<Vec<Record>> {
-    parse_with(source, Options::new().advice(true))
+    parse_with(source, Options::WITH_ADVICE)
 }
 
 /// Parses records as [`parse`] does, with `options`. The moves of `bm`, `am`, `pv`, `pm` and

@@ -47,16 +47,16 @@ impl MoveContext<'_> {
     }
 
     fn diagnose_piece_move(self, san: San) -> Vec<Cause> {
-        let (pattern, to) = (san.pattern(), san.target());
+        let (movement, to) = (san.movement(), san.target());
         let from: Vec<Square> = self.position.find_matching_moves(san).map(Move::from).collect();
         if from.len() > 1 {
-            return vec![Cause::Ambiguous { role: pattern.role(), from, to }];
+            return vec![Cause::Ambiguous { role: movement.role(), from, to }];
         }
         // A pawn that is written to capture on its own file, as in `bxb3`, may reach the target.
-        let is_straight = pattern.role() == Role::Pawn && san.from_file() == Some(to.file());
-        let is_false_capture = is_straight && !pattern.is_pawn_push();
-        let pattern = if is_straight { Movement::PAWN_PUSH } else { pattern };
-        let candidates = self.position.candidates(pattern, san.origins(), to);
+        let is_straight = movement.role() == Role::Pawn && san.from_file() == Some(to.file());
+        let is_false_capture = is_straight && !movement.is_pawn_push();
+        let movement = if is_straight { Movement::PAWN_PUSH } else { movement };
+        let candidates = self.position.candidates(movement, san.origins(), to);
         if is_false_capture
             && let Some(from) = { candidates }.next()
             && self.position.board.piece_at(to).is_none()
@@ -69,7 +69,7 @@ impl MoveContext<'_> {
             let mut causes = Vec::from_iter(self.diagnose_missing_piece(san));
             causes.extend(has_own_piece.then_some(own_piece));
             return causes;
-        } else if has_own_piece && !pattern.is_pawn_push() {
+        } else if has_own_piece && !movement.is_pawn_push() {
             return vec![own_piece];
         }
         // An unblocked piece is more likely the intended one, so it comes first.
@@ -78,7 +78,7 @@ impl MoveContext<'_> {
         let clear: Bitboard = candidates.filter(is_clear).collect();
         let mut causes: Vec<Cause> = clear
             .chain(candidates ^ clear)
-            .map(|from| self.diagnose_candidate(pattern, from, to))
+            .map(|from| self.diagnose_candidate(movement, from, to))
             .collect();
         causes.dedup();
         causes
@@ -88,7 +88,7 @@ impl MoveContext<'_> {
     /// on the target is not counted.
     fn diagnose_missing_piece(self, san: San) -> Option<Cause> {
         let (role, is_pawn_push, to) =
-            (san.role_unchecked(), san.pattern().is_pawn_push(), san.target());
+            (san.role_unchecked(), san.movement().is_pawn_push(), san.target());
         let file = san.from_file().or(is_pawn_push.then_some(to.file()));
         let pieces = self.position.board.by_piece(self.color, role)
             & san.with_origin(file, san.from_rank()).origins();
@@ -100,10 +100,10 @@ impl MoveContext<'_> {
         (!from.is_empty()).then_some(Cause::CannotReach { role, from, to })
     }
 
-    /// Returns why the piece on `from`, whose pattern reaches `to`, cannot move there.
-    fn diagnose_candidate(self, pattern: Movement, from: Square, to: Square) -> Cause {
+    /// Returns why the piece on `from`, whose movement reaches `to`, cannot move there.
+    fn diagnose_candidate(self, movement: Movement, from: Square, to: Square) -> Cause {
         let path =
-            attacks::between(from, to) | Bitboard::from_square(to).mask_if(pattern.is_pawn_push());
+            attacks::between(from, to) | Bitboard::from_square(to).mask_if(movement.is_pawn_push());
         let mut blockers = path & self.position.board.occupied();
         if let Some(nearest) = if from < to { blockers.next() } else { blockers.next_back() } {
             return Cause::Blocked {
@@ -111,7 +111,7 @@ impl MoveContext<'_> {
                 by: self.describe_piece(nearest),
             };
         }
-        match self.position.build_pseudo_legal_move(pattern, from, to) {
+        match self.position.build_pseudo_legal_move(movement, from, to) {
             Some(mv) => self.diagnose_king_safety(mv),
             None => self.diagnose_empty_target(from, to),
         }

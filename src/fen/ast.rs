@@ -8,7 +8,7 @@ use crate::text::{Span, Spanned};
 /// The eight cells of one rank. Two rows are equal if they hold the same pieces.
 ///
 /// ```
-/// let diagram = stamma::fen::parse("k7/8/8/8/8/8/8/8").value[0];
+/// let diagram = stamma::fen::parse_boards("k7/8/8/8/8/8/8/8").value[0];
 /// assert_eq!(diagram.rows[0].value.cells()[0], stamma::Piece::from_letter('k'));
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,7 +40,7 @@ impl Spanned<Row> {
     /// FEN digit share its span.
     ///
     /// ```
-    /// let row = stamma::fen::parse("8/3k4/8/8/8/8/8/8").value[0].rows[1];
+    /// let row = stamma::fen::parse_boards("8/3k4/8/8/8/8/8/8").value[0].rows[1];
     /// let [a7, _, c7, d7, ..] = row.spanned_cells();
     /// assert_eq!((a7.span.range(), c7.span.range(), d7.span.range()), (2..3, 2..3, 3..4));
     /// ```
@@ -71,7 +71,7 @@ impl Hash for Row {
 /// One board as it was written: as rows, as an array or as a FEN placement.
 ///
 /// ```
-/// let diagram = stamma::fen::parse("k7/8/8/8/8/8/8/8").value[0];
+/// let diagram = stamma::fen::parse_boards("k7/8/8/8/8/8/8/8").value[0];
 /// assert_eq!(diagram.rows[1].span.range(), 3..4);
 /// assert_eq!(diagram.board().pieces().count(), 1);
 /// ```

@@ -23,46 +23,47 @@ use crate::syntax::{ByteResult, FirstTwo, check_length, span_in};
 use crate::text::{Span, Spanned, find_token, scan, trim_end_whitespace};
 
 /// Parses boards that are written as rows, as arrays of quoted rows, or as FEN placements. A board
-/// with an error is omitted.
+/// with an error is omitted. A whole FEN is an error: [`parse_position`](super::parse_position) and
+/// [`Lines`](super::Lines) parse those.
 ///
 /// ```
-/// let parsed = stamma::fen::parse("8/8/8/8/8/8/8/8\n8/8/8/8/8/8/8/X7");
+/// let parsed = stamma::fen::parse_boards("8/8/8/8/8/8/8/8\n8/8/8/8/8/8/8/X7");
 /// assert_eq!((parsed.value.len(), parsed.diagnostics.len()), (1, 1));
 /// ```
-pub fn parse(source: impl AsRef<[u8]>) -> Parsed<Vec<Diagram>> {
-    parse_with(source, Options::new().advice(true))
+pub fn parse_boards(source: impl AsRef<[u8]>) -> Parsed<Vec<Diagram>> {
+    parse_boards_with(source, Options::WITH_ADVICE)
 }
 
-/// Parses boards as [`parse`] does, with the line length limit of `options`.
+/// Parses boards as [`parse_boards`] does, with the line length limit of `options`.
 ///
 /// ```
 /// let options = stamma::Options::new().max_length(10);
-/// assert!(stamma::fen::parse_with("8/8/8/8/8/8/8/8", options).has_errors());
+/// assert!(stamma::fen::parse_boards_with("8/8/8/8/8/8/8/8", options).has_errors());
 /// ```
-pub fn parse_with(source: impl AsRef<[u8]>, options: Options) -> Parsed<Vec<Diagram>> {
+pub fn parse_boards_with(source: impl AsRef<[u8]>, options: Options) -> Parsed<Vec<Diagram>> {
     let mut value = Vec::new();
-    let diagnostics = visit_with(source, options, |diagram| value.push(diagram));
+    let diagnostics = visit_boards_with(source, options, |diagram| value.push(diagram));
     Parsed { value, diagnostics }
 }
 
-/// Parses boards as [`parse`] does, but passes each to `visitor` and stores none.
+/// Parses boards as [`parse_boards`] does, but passes each to `visitor` and stores none.
 ///
 /// ```
 /// let mut pieces = 0;
-/// let problems = stamma::fen::visit("kK6/8/8/8/8/8/8/8", |d| pieces += d.board().pieces().count());
+/// let problems = stamma::fen::visit_boards("kK6/8/8/8/8/8/8/8", |d| pieces += d.board().pieces().count());
 /// assert_eq!((pieces, problems.len()), (2, 0));
 /// ```
-pub fn visit(source: impl AsRef<[u8]>, visitor: impl FnMut(Diagram)) -> Vec<Diagnostic> {
-    visit_with(source, Options::new().advice(true), visitor)
+pub fn visit_boards(source: impl AsRef<[u8]>, visitor: impl FnMut(Diagram)) -> Vec<Diagnostic> {
+    visit_boards_with(source, Options::WITH_ADVICE, visitor)
 }
 
-/// Parses boards as [`visit`] does, with the line length limit of `options`.
+/// Parses boards as [`visit_boards`] does, with the line length limit of `options`.
 ///
 /// ```
 /// let options = stamma::Options::new().max_length(20);
-/// assert!(stamma::fen::visit_with("8/8/8/8/8/8/8/8", options, drop).is_empty());
+/// assert!(stamma::fen::visit_boards_with("8/8/8/8/8/8/8/8", options, drop).is_empty());
 /// ```
-pub fn visit_with(
+pub fn visit_boards_with(
     source: impl AsRef<[u8]>,
     options: Options,
     mut visitor: impl FnMut(Diagram),
@@ -86,7 +87,7 @@ pub fn notation(rows: impl IntoIterator<Item: AsRef<str>>) -> Result<String, Err
     Ok(source.parse::<Board>()?.to_string())
 }
 
-/// Parses one board, in any form that [`fen::parse`](parse) accepts.
+/// Parses one board, in any form that [`fen::parse_boards`](parse_boards) accepts.
 impl FromStr for Board {
     type Err = Error;
 

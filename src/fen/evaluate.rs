@@ -32,7 +32,7 @@ use crate::text::{Span, Spanned, trim_end_whitespace};
 /// assert_eq!((parsed.value, parsed.diagnostics.len()), (None, 2));
 /// ```
 pub fn parse_position(source: impl AsRef<[u8]>) -> Parsed<Option<Position>> {
-    parse_position_with(source, Options::new().advice(true))
+    parse_position_with(source, Options::WITH_ADVICE)
 }
 
 /// Parses one FEN as [`parse_position`] does, with `options`.

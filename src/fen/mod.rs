@@ -2,6 +2,7 @@
 //!
 //! [`Board`](crate::Board) and [`Position`](crate::Position) parse with `FromStr`. The functions
 //! here return warnings and partial results too, and parse many boards from one text.
+//! [`parse_position`] is for a whole FEN, and [`parse_boards`] for diagrams and placements.
 //!
 //! ```
 //! use stamma::fen;
@@ -28,7 +29,13 @@ mod variant;
 mod write;
 
 pub use ast::{Diagram, Row};
-pub use diagram::{notation, parse, parse_with, visit, visit_with};
+pub use diagram::{notation, parse_boards, parse_boards_with, visit_boards, visit_boards_with};
+// The aliases are hidden, because their names suggest that they parse a whole FEN.
+#[doc(hidden)]
+pub use diagram::{
+    parse_boards as parse, parse_boards_with as parse_with, visit_boards as visit,
+    visit_boards_with as visit_with,
+};
 pub(crate) use evaluate::{InvalidPosition, parse_record, parse_tag};
 pub use evaluate::{parse_position, parse_position_with};
 pub(crate) use grammar::{Dialect, detect_record};

@@ -104,6 +104,7 @@ impl Deref for Negation {
 /// # Ok::<(), stamma::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Test {
     /// A comparison such as `WhiteElo >= 2700`.
     Comparison(Comparison),
@@ -146,6 +147,7 @@ pub struct Comparison {
 
 /// The left operand of a [`Comparison`].
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Subject {
     /// The tag with this name, in any letter case.
     Tag(Cow<'static, str>),
@@ -157,6 +159,7 @@ pub enum Subject {
 
 /// The operator of a [`Comparison`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Operator {
     /// `=`
     Equal,
@@ -176,6 +179,7 @@ pub enum Operator {
 
 /// The right operand of a [`Comparison`], whose type determines how the tag is interpreted.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Value {
     /// A decimal number.
     Number(f64),

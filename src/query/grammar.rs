@@ -59,7 +59,7 @@ const FACTOR_KEYWORDS: [&str; 10] = [
 /// assert_eq!((parsed.value, parsed.diagnostics.len()), (None, 2));
 /// ```
 pub fn parse(source: &str) -> Parsed<Option<Query>> {
-    parse_with(source, Options::new().advice(true))
+    parse_with(source, Options::WITH_ADVICE)
 }
 
 /// Parses a query as [`parse`] does. `options` apply to the moves and FENs in its strings.

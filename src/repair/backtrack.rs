@@ -394,8 +394,8 @@ fn find_same_move(position: &Position, mv: Move) -> Option<Move> {
     if mv.castling_side().is_some() || mv.is_null() {
         return position.is_legal(mv).then_some(mv);
     }
-    let pattern = Movement::new(mv.role(), mv.from().file() == mv.to().file());
-    let moves = position.moves_to(pattern, Bitboard::FULL, mv.to());
+    let movement = Movement::new(mv.role(), mv.from().file() == mv.to().file());
+    let moves = position.moves_to(movement, Bitboard::FULL, mv.to());
     let same = moves.min_by_key(|other| other.from() != mv.from())?;
     Some(mv.promotion().map_or(same, |role| same.with_promotion(role)))
 }

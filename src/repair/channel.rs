@@ -312,7 +312,7 @@ pub fn matches_move(san: San, mv: Move) -> bool {
             (san.role(), san.to(), san.promotion())
                 == (Some(mv.role()), Some(mv.to()), mv.promotion())
                 && san.origins().contains(mv.from())
-                && (mv.role() != Role::Pawn || san.pattern().is_pawn_push() != mv.is_capture())
+                && (mv.role() != Role::Pawn || san.movement().is_pawn_push() != mv.is_capture())
         }
         (written, actual) => written == actual,
     }

@@ -32,7 +32,7 @@ use crate::text::{Spanned, is_whitespace};
 /// assert_eq!(parsed.diagnostics[0].to_string(), "`X` is not a direction");
 /// ```
 pub fn parse(source: impl AsRef<[u8]>) -> Parsed<Option<Rotation>> {
-    parse_with(source, Options::new().advice(true))
+    parse_with(source, Options::WITH_ADVICE)
 }
 
 /// Parses a rotation as [`parse`] does. The length limit of `options` applies to the whole text.

@@ -68,14 +68,14 @@ static STANDARD_TABLES: [[&MovementTable; 2]; 128] = {
     let mut tables = [[Movement::PAWN_PUSH.table(Color::White); 2]; _];
     let mut index = 0;
     while index < tables.len() {
-        let pattern = infer_movement(index);
-        tables[index] = [pattern.table(Color::White), pattern.table(Color::Black)];
+        let movement = infer_movement(index);
+        tables[index] = [movement.table(Color::White), movement.table(Color::Black)];
         index += 1;
     }
     tables
 };
 
-/// Returns the pattern for the `ROLE` and `FROM_FILE` fields, which are both 0 for a pawn push.
+/// Returns the movement for the `ROLE` and `FROM_FILE` fields, which are both 0 for a pawn push.
 #[inline]
 const fn infer_movement(role_and_file: usize) -> Movement {
     match role_and_file {
@@ -237,7 +237,7 @@ impl San {
         ORIGINS[self.field(FROM_FILE, 8)]
     }
 
-    /// Returns the pattern under standard SAN, where a pawn move that names a file is a capture.
+    /// Returns the movement under standard SAN, where a pawn move that names a file is a capture.
     #[inline]
     pub(super) fn standard_movement(self) -> Movement {
         infer_movement(self.field(ROLE, FROM_RANK - ROLE))
@@ -251,20 +251,20 @@ impl San {
 
     /// Returns whether the piece could make this move from some matching square of an empty board.
     pub(crate) fn has_possible_origin(self) -> bool {
-        self.has_origin_for(self.pattern())
+        self.has_origin_for(self.movement())
     }
 
     #[inline]
-    pub(super) fn has_origin_for(self, pattern: Movement) -> bool {
-        let [white, black] = Color::ALL.map(|color| pattern.table(color));
+    pub(super) fn has_origin_for(self, movement: Movement) -> bool {
+        let [white, black] = Color::ALL.map(|color| movement.table(color));
         let origins = white.sources(self.target()) | black.sources(self.target());
         let excluded = Bitboard::BACK_RANKS.mask_if(white.role == Role::Pawn);
         origins.intersects(self.origins() & !excluded)
     }
 
-    /// Returns the pattern, which is a push for a pawn move such as `e2e4`.
+    /// Returns the movement, which is a push for a pawn move such as `e2e4`.
     #[inline]
-    pub(crate) fn pattern(self) -> Movement {
+    pub(crate) fn movement(self) -> Movement {
         let keeps_file =
             self.from_rank().is_some() && self.from_file() == Some(self.target().file());
         if keeps_file && !self.is_capture() {

@@ -53,7 +53,7 @@ impl Position {
     /// Returns the legal moves with the role and squares of `san`. Its promotion and markers are
     /// ignored.
     pub(crate) fn find_matching_moves(&self, san: San) -> impl Iterator<Item = Move> {
-        self.moves_to(san.pattern(), san.origins(), san.target())
+        self.moves_to(san.movement(), san.origins(), san.target())
     }
 
     /// Returns whether `syntax` starts with `P` and a knight, which is `P` in Dutch, could move so.

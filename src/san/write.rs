@@ -120,11 +120,11 @@ impl Position {
         }
         let (role, from, to) = (mv.role(), mv.from(), mv.target());
         let san = San::new(role, to, mv.is_capture()).with_promotion(mv.promotion());
-        let (pattern, others) = (
+        let (movement, others) = (
             Movement::new(role, false),
             (!Bitboard::from_square(from)).mask_if(role != Role::Pawn),
         );
-        if self.candidates(pattern, others, to).is_empty() {
+        if self.candidates(movement, others, to).is_empty() {
             return san.with_origin(
                 ((role == Role::Pawn) & mv.is_capture()).then_some(from.file()),
                 None,
@@ -136,10 +136,10 @@ impl Position {
     /// Adds to the `san` of a piece as much of `from` as distinguishes it from other legal moves.
     #[inline(never)]
     fn disambiguate_san(&self, san: San, from: Square) -> San {
-        let (pattern, others) =
+        let (movement, others) =
             (Movement::new(san.role_unchecked(), false), !Bitboard::from_square(from));
         let ambiguous_origins: Bitboard =
-            self.moves_to(pattern, others, san.target()).map(Move::from).collect();
+            self.moves_to(movement, others, san.target()).map(Move::from).collect();
         let needs_rank = ambiguous_origins.intersects(Bitboard::file(from.file()));
         let needs_file = if needs_rank {
             ambiguous_origins.intersects(Bitboard::rank(from.rank()))

@@ -11,9 +11,10 @@ use crate::san::San;
 
 impl_with_notation!(Record San);
 
-/// Parses exactly one game. Unlike `FromStr`, it accepts warnings, which the game then carries.
+/// Parses exactly one game. Unlike `FromStr`, it accepts a known variant, and warnings, which the
+/// game then carries.
 fn parse_game(source: &str) -> Result<Game, Error> {
-    let mut games = pgn::Games::new(source.as_bytes(), Default::default());
+    let mut games = pgn::Games::new(source.as_bytes(), crate::Options::new().variants(true));
     match (games.next(), games.next()) {
         (Some(game), None) if !game.has_errors() => Ok(game),
         _ => source.parse(),

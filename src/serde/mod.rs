@@ -147,8 +147,8 @@ impl MoveFields {
         } else if from == to {
             Move::null(from)
         } else {
-            let pattern = Movement::new(role, !is_capture);
-            Color::ALL.iter().find(|&&color| pattern.table(color).sources(to).contains(from))?;
+            let movement = Movement::new(role, !is_capture);
+            Color::ALL.iter().find(|&&color| movement.table(color).sources(to).contains(from))?;
             if self.is_en_passant {
                 Move::en_passant(from, to)
             } else {

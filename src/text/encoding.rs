@@ -14,7 +14,7 @@ impl Charset {
     pub fn detect(source: &[u8]) -> Self {
         let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
         detector.feed(source, true);
-        // The hint selects Western European, the encoding of the PGN standard, in case of doubt.
+        // The hint selects Western European, the encoding of the PGN standard, if the bytes are ambiguous.
         Self(detector.guess(Some(b"de"), chardetng::Utf8Detection::Allow))
     }
 

@@ -10,7 +10,7 @@ use crate::list_files;
 /// Calls `visit` for each game that has no errors, and returns their number.
 fn visit_valid_games(mut visit: impl FnMut(&Game)) -> usize {
     let mut game_count = 0;
-    for path in ["wild", "bench", "speed"].into_iter().flat_map(files) {
+    for path in ["wild", "bench", "speed"].into_iter().flat_map(list_files) {
         let text = fs::read(path).unwrap();
         let games = Games::new(&text, Options::new()).filter(|game| !game.has_errors());
         game_count += games.inspect(&mut visit).count();

@@ -17,7 +17,7 @@ fn examples_produce_expected_output() {
     for [command, input, output] in crate::cases::examples() {
         let actual = match &command[..] {
             "fen" => join_lines(
-                fen::parse(&input).into_result().unwrap().iter().map(fen::Diagram::board),
+                fen::parse_boards(&input).into_result().unwrap().iter().map(fen::Diagram::board),
             ),
             "pieces" => join_lines(san::pieces_moved(&input).unwrap()),
             "rotate" => join_lines([rotation::rotate(&input).unwrap()]),
@@ -148,7 +148,8 @@ fn one_run_reports_every_error() {
     assert_eq!(format_locations(boxes::parse("0\n0\nRYR\n0").diagnostics), "2:1\n");
     assert_eq!(
         format_locations(
-            fen::parse(["k.......\n".repeat(7), "K.......\n".repeat(8)].join("\n")).diagnostics
+            fen::parse_boards(["k.......\n".repeat(7), "K.......\n".repeat(8)].join("\n"))
+                .diagnostics
         ),
         "1:1\n"
     );
@@ -156,7 +157,7 @@ fn one_run_reports_every_error() {
         format_locations(rotation::parse("1\nX 2\nC 1.5\nA").diagnostics),
         "1:1\n2:1\n3:3\n4:1\n"
     );
-    assert_eq!(format_locations(fen::parse("7/8/8/8/8/8/8/x7").diagnostics), "1:1\n1:15\n");
+    assert_eq!(format_locations(fen::parse_boards("7/8/8/8/8/8/8/x7").diagnostics), "1:1\n1:15\n");
 }
 
 #[test]
@@ -165,7 +166,7 @@ fn homoglyph_has_label_and_fix() {
         (robot::parse("ЕN").diagnostics, "E"),
         (boxes::parse("RВ").diagnostics, "B"),
         (rotation::parse("4 С 1").diagnostics, "C"),
-        (fen::parse("8/8/8/8/8/8/8/К7").diagnostics, "K"),
+        (fen::parse_boards("8/8/8/8/8/8/8/К7").diagnostics, "K"),
     ] {
         assert!(diagnostics[0].labels()[0].text.contains("Cyrillic"));
         assert_eq!(diagnostics[0].fixes()[0].replacement, latin);

@@ -225,7 +225,7 @@ fn an_unproven_error_in_the_sequence_is_hedged_in_the_help() {
 }
 
 #[test]
-fn a_gap_across_two_move_numbers_is_not_one_missing_ply() {
+fn an_omission_across_two_move_numbers_is_not_one_missing_ply() {
     let error = find_first_error("1. d4 Nf6 2. c4 c6 3. Nf3 4. cxd5 5. Nc3 Nc6 6. Ne5 Bd7 *");
     assert!(!error.to_string().contains("missing"), "{error}");
 }
@@ -297,7 +297,7 @@ fn other_tokens_tell_a_capitalized_pawn_move_from_a_foreign_piece() {
 }
 
 #[test]
-fn a_long_gap_is_named_and_not_guessed() {
+fn a_long_omission_is_named_and_not_guessed() {
     let error = find_first_error("1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 9. Re1 b5 10. Bb3 *");
     assert!(error.to_string().contains("moves 4 to 8 are missing"), "{error}");
     assert!(error.fixes().is_empty());

@@ -95,7 +95,7 @@ fn every_rejected_record_has_error() {
         for line in stamma::epd::Lines::new(&text, Options::new()) {
             assert_eq!(line.value.is_none(), line.has_errors(), "{text:?}");
         }
-        let parsed = fen::parse(&text);
+        let parsed = fen::parse_boards(&text);
         assert!(parsed.has_errors() || !parsed.value.is_empty(), "{text:?}");
     }
 }
@@ -164,7 +164,7 @@ fn diagram_from_black_side_needs_both_kinds_of_label() {
         assert_eq!(text.parse::<Board>().unwrap(), expected, "{text}");
     }
     for text in [labelled, rows.join("\n") + "\n" + files] {
-        let parsed = fen::parse(&text);
+        let parsed = fen::parse_boards(&text);
         assert_eq!((parsed.value.len(), parsed.diagnostics.len()), (0, 1), "{text}");
     }
 }
@@ -172,7 +172,7 @@ fn diagram_from_black_side_needs_both_kinds_of_label() {
 #[test]
 fn cell_spans_cover_their_source_text() {
     let text = "8 ♜ . . . . . . (k)\n".to_owned() + &"........\n".repeat(7);
-    let cells = fen::parse(&text).value[0].rows[0].spanned_cells();
+    let cells = fen::parse_boards(&text).value[0].rows[0].spanned_cells();
     assert_eq!(cells.map(|cell| &text[cell.span.range()]).concat(), "♜......k");
 }
 
@@ -241,7 +241,7 @@ fn printouts_of_other_programs_give_their_boards() {
         };
         let boards = [generate_board(), generate_board()];
         let text = boards.map(|board| draw_board(&board, draw_cell, draw_row)).join("\n");
-        let parsed = fen::parse(&text);
+        let parsed = fen::parse_boards(&text);
         assert!(!parsed.has_errors(), "{text}");
         assert!(parsed.value.iter().map(fen::Diagram::board).eq(boards), "{text}");
     }
@@ -252,15 +252,15 @@ fn properties_below_board_hide_no_placement() {
     let board = stamma::draw::text(&Board::START, &[]);
     for (placement, board_count) in [(Board::START, 1), (Board::EMPTY, 2)] {
         let text = format!("{board}\n\nFen: {placement} w - - 0 1\nKey: 8F8F01D4\nCheckers: \n");
-        let parsed = fen::parse(&text);
+        let parsed = fen::parse_boards(&text);
         assert_eq!((parsed.value.len(), parsed.has_errors()), (board_count, false), "{text}");
     }
-    assert!(fen::parse("Key: 8F8F01D4").has_errors());
+    assert!(fen::parse_boards("Key: 8F8F01D4").has_errors());
 }
 
 #[test]
 fn color_marker_beside_lowercase_letters_is_rejected() {
-    let parsed = fen::parse("|<R>| k |   |   |   |   |   |   |\n".repeat(8));
+    let parsed = fen::parse_boards("|<R>| k |   |   |   |   |   |   |\n".repeat(8));
     assert!(parsed.value.is_empty());
     assert!(matches!(parsed.diagnostics[0].problem(), Some(Problem::ColorMarker(_))));
 }

@@ -37,7 +37,7 @@ fn zobrist_hash_includes_en_passant_of_pinned_pawn() {
 }
 
 #[test]
-fn null_move_is_refused_in_check_and_after_game_end() {
+fn null_move_is_rejected_in_check_and_after_game_end() {
     assert!(Position::START.null_move().is_some_and(|mv| mv.is_null()));
     for mut position in [
         position!("7k/8/8/8/8/8/8/K6R b"),

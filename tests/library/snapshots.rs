@@ -37,7 +37,7 @@ fn parse_example(code: Code) -> Vec<Diagnostic> {
         (_, "robot", _) => list(robot::max_distance(source).err()),
         (_, "rotation", _) => rotation::parse(source).diagnostics,
         (_, "epd", _) => epd::parse(source).diagnostics,
-        (_, "fen", Some("fen")) => fen::parse(source).diagnostics,
+        (_, "fen", Some("fen")) => fen::parse_boards(source).diagnostics,
         (_, "fen", _) => fen::parse_position(source).diagnostics,
         (_, _, Some("pieces")) => san::parse(source).diagnostics,
         _ => pgn::parse(source).diagnostics,

@@ -150,7 +150,7 @@ fn map_in_order_stops_reading_when_the_consumer_fails() {
 }
 
 #[test]
-#[should_panic = "a scoped thread panicked"]
+#[should_panic = "a worker thread has panicked"]
 fn map_in_order_propagates_a_panic() {
     let _ = map_in_order(0.., THREE_THREADS, |item| assert_ne!(item, 50), Ok::<(), ()>);
 }

@@ -24,7 +24,7 @@ pub fn assert_diagnostics_render(source: &[u8], diagnostics: &[Diagnostic]) {
 }
 
 pub fn assert_fen_invariants(source: &[u8]) {
-    let diagrams = fen::parse(source);
+    let diagrams = fen::parse_boards(source);
     assert_diagnostics_render(source, &diagrams.diagnostics);
     for board in diagrams.value.iter().map(fen::Diagram::board) {
         assert_eq!(board.to_string().parse::<Board>().unwrap(), board);

@@ -117,6 +117,7 @@ fn expand_test(test: &Test) -> TokenStream {
             });
             (quote!(Moves), moves)
         }
+        _ => unreachable!("the test {test:?} has no expansion"),
     };
     quote!(__stamma::query::Test::#variant(#fields))
 }
@@ -127,9 +128,7 @@ fn expand_comparison(Comparison { subject, operator, value }: &Comparison) -> To
             let name = expand_string(name);
             quote!(__stamma::query::Subject::Tag(#name))
         }
-        Subject::Player | Subject::Plies => {
-            expand_variant(quote!(__stamma::query::Subject), subject)
-        }
+        _ => expand_variant(quote!(__stamma::query::Subject), subject),
     });
     let operator = expand_spanned(operator, |operator| {
         expand_variant(quote!(__stamma::query::Operator), operator)
@@ -152,6 +151,7 @@ fn expand_value(value: &Value) -> TokenStream {
         Value::Date(Date { first, last }) => {
             quote!(Date(__stamma::query::Date { first: [#(#first),*], last: [#(#last),*] }))
         }
+        _ => unreachable!("the value {value:?} has no expansion"),
     };
     quote!(__stamma::query::Value::#variant)
 }

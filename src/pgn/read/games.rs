@@ -20,10 +20,10 @@ use crate::text::Span;
 /// assert_eq!(parsed.diagnostics.len(), 1);
 /// ```
 pub fn parse(text: impl AsRef<[u8]>) -> Parsed<Vec<Game>> {
-    parse_with(text, Options::new().advice(true))
+    parse_with(text, Options::WITH_ADVICE)
 }
 
-/// Parses every game of `text` as [`parse`] does, with `options`.
+/// Parses every game of `text` with `options`. [`parse`] uses [`Options::WITH_ADVICE`].
 ///
 /// ```
 /// use stamma::{Language, Options, pgn};

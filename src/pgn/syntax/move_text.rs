@@ -39,7 +39,7 @@ impl MoveText {
 /// assert_eq!(codes, ["stamma::san::impossible", "stamma::san::spelling"]);
 /// ```
 pub fn parse(text: impl AsRef<[u8]>) -> Parsed<MoveText> {
-    parse_with(text, Options::new().advice(true))
+    parse_with(text, Options::WITH_ADVICE)
 }
 
 /// Parses move text as [`parse`] does, with `options`.

@@ -16,6 +16,7 @@ use crate::text::{Span, Spanned};
 /// assert_eq!((tokens[0].value, tokens[2].value), (Token::Number(1), Token::Glyph(1)));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Token {
     /// A move number.
     Number(u64),

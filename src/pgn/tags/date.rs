@@ -97,7 +97,7 @@ impl Game {
     }
 
     /// Returns the tag value from which [`date`](Self::date) is parsed, or else that of `Date`.
-    pub fn date_text(&self) -> Option<Cow<'_, str>> {
+    pub(crate) fn date_text(&self) -> Option<Cow<'_, str>> {
         let find_date = |name| self.tag(name).filter(|text| Date::parse(text).is_some());
         find_date("Date").or_else(|| find_date("UTCDate")).or_else(|| self.tag("Date"))
     }

@@ -39,6 +39,8 @@ pub struct WellKnownTag {
     name: &'static str,
     kind: ValueKind,
     subject: Subject,
+    /// Whether an impossible value gets advice.
+    is_validated: bool,
 }
 
 impl WellKnownTag {
@@ -46,7 +48,7 @@ impl WellKnownTag {
     pub const ALL: &[Self] = &[
         Self::new("Event", ValueKind::Text, Subject::Other),
         Self::new("Site", ValueKind::Text, Subject::Location),
-        Self::new("Date", ValueKind::Date, Subject::Other),
+        Self::new("Date", ValueKind::Date, Subject::Other).validated(),
         Self::new("Round", ValueKind::Text, Subject::Other),
         Self::new("White", ValueKind::Text, Subject::Other),
         Self::new("Black", ValueKind::Text, Subject::Other),
@@ -55,14 +57,14 @@ impl WellKnownTag {
         Self::new("SetUp", ValueKind::Text, Subject::Other),
         Self::new("Variant", ValueKind::Text, Subject::Other),
         Self::new("OriginalResult", ValueKind::Text, Subject::Other),
-        Self::new("UTCDate", ValueKind::Date, Subject::Other),
-        Self::new("EventDate", ValueKind::Date, Subject::Other),
+        Self::new("UTCDate", ValueKind::Date, Subject::Other).validated(),
+        Self::new("EventDate", ValueKind::Date, Subject::Other).validated(),
         Self::new("StartDate", ValueKind::Date, Subject::Other),
         Self::new("EndDate", ValueKind::Date, Subject::Other),
         Self::new("SourceDate", ValueKind::Date, Subject::Other),
         Self::new("SourceVersionDate", ValueKind::Date, Subject::Other),
-        Self::new("WhiteElo", ValueKind::Rating, Subject::Other),
-        Self::new("BlackElo", ValueKind::Rating, Subject::Other),
+        Self::new("WhiteElo", ValueKind::Rating, Subject::Other).validated(),
+        Self::new("BlackElo", ValueKind::Rating, Subject::Other).validated(),
         Self::new("WhiteUSCF", ValueKind::Rating, Subject::Other),
         Self::new("BlackUSCF", ValueKind::Rating, Subject::Other),
         Self::new("WhiteRating", ValueKind::Rating, Subject::Other),
@@ -104,7 +106,7 @@ impl WellKnownTag {
         Self::new("Section", ValueKind::Text, Subject::Other),
         Self::new("Stage", ValueKind::Text, Subject::Other),
         Self::new("Mode", ValueKind::Text, Subject::Other),
-        Self::new("ECO", ValueKind::Text, Subject::Other),
+        Self::new("ECO", ValueKind::Text, Subject::Other).validated(),
         Self::new("ECOUrl", ValueKind::Text, Subject::Other),
         Self::new("NIC", ValueKind::Text, Subject::Other),
         Self::new("Opening", ValueKind::Text, Subject::Other),
@@ -147,8 +149,26 @@ impl WellKnownTag {
         Self::new("BlackType", ValueKind::Text, Subject::Other),
     ];
 
+    /// The tags whose impossible values get advice.
+    pub(super) const VALIDATED: [Self; 6] = {
+        let (mut tags, mut count, mut index) = ([Self::ALL[0]; _], 0, 0);
+        while index < Self::ALL.len() {
+            if Self::ALL[index].is_validated {
+                tags[count] = Self::ALL[index];
+                count += 1;
+            }
+            index += 1;
+        }
+        assert!(count == tags.len());
+        tags
+    };
+
+    const fn validated(self) -> Self {
+        Self { is_validated: true, ..self }
+    }
+
     const fn new(name: &'static str, kind: ValueKind, subject: Subject) -> Self {
-        Self { name, kind, subject }
+        Self { name, kind, subject, is_validated: false }
     }
 
     /// Returns the tag that `name` names, in any letter case.

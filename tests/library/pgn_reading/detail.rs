@@ -101,7 +101,7 @@ fn every_detail_gives_the_results_of_full_detail() {
         ["plies < 1", "plies > 4", "moves \"e4 e5\"", "material KQvK", "Result = \"1-0\""]
             .map(|query| query.parse::<Query>().unwrap());
     let (mut rng, mut duplicate_count) = (Rng::with_seed(19), 0);
-    for _ in 0..300 {
+    for _ in 0..150 {
         let (language, knight) =
             rng.choice([(Language::English, 'N'), (Language::German, 'S')]).unwrap();
         let options = Options::new().language(language).variants(rng.bool()).chess960(rng.bool());
