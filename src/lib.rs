@@ -5,6 +5,7 @@
 //! `stamma-macros` the compiler runs them on literals.
 //!
 //! ```
+//! # #[cfg(feature = "pgn")] {
 //! use stamma::{Line, Position};
 //! use stamma_macros::game;
 //!
@@ -15,6 +16,7 @@
 //!
 //! let error = position.parse_move("Bd7").unwrap_err();
 //! assert_eq!(error.to_string(), "1:1: 4. Bd7 is illegal: the bishop on b5 is blocked by the knight on c6");
+//! # }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!

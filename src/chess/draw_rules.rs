@@ -80,11 +80,13 @@ impl Position {
     /// board, side to move, castling rights and legal en-passant capture. The clocks are ignored.
     ///
     /// ```
+    /// # #[cfg(feature = "pgn")] {
     /// use stamma::Position;
     /// use stamma_macros::game;
     ///
     /// let position = game!(1. Nf3 Nf6 2. Ng1 Ng8).end();
     /// assert!(position != Position::START && position.is_repetition_of(&Position::START));
+    /// # }
     /// ```
     pub fn is_repetition_of(&self, other: &Self) -> bool {
         self.repetition_key() == other.repetition_key()
@@ -99,8 +101,10 @@ impl Position {
     /// Returns the first of `moves` that is not legal.
     ///
     /// ```
+    /// # #[cfg(feature = "pgn")] {
     /// let moves = stamma_macros::game!(1. Nf3 Nf6 2. Ng1 Ng8).moves().repeat(2);
     /// assert_eq!(stamma::Position::START.repetition_count_after(&moves), Ok(3));
+    /// # }
     /// ```
     pub fn repetition_count_after(&self, moves: &[Move]) -> Result<usize, IllegalMove> {
         let mut end = *self;

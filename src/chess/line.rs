@@ -9,6 +9,7 @@ use super::position::Position;
 /// It displays as numbered SAN. For games parsed at run time, see [`pgn::Game`](crate::pgn::Game).
 ///
 /// ```
+/// # #[cfg(feature = "pgn")] {
 /// use stamma::{Line, Position};
 ///
 /// const RUY: Line = stamma_macros::game!(1. e4 e5 2. Nf3 Nc6 3. Bb5);
@@ -16,6 +17,7 @@ use super::position::Position;
 /// assert_eq!(RUY.moves().len(), 5);
 /// assert_eq!(RUY.positions().last(), Some(END));
 /// assert_eq!(RUY.to_string(), "1. e4 e5 2. Nf3 Nc6 3. Bb5");
+/// # }
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Line {

@@ -15,10 +15,12 @@ use super::square::{File, Rank, Square};
 /// The error from playing a move in a position where it is not legal.
 ///
 /// ```
+/// # #[cfg(feature = "pgn")] {
 /// let mut position = stamma::Position::START;
 /// let e4 = position.parse_move("e4")?;
 /// assert!(position.play(e4).is_ok());
 /// assert_eq!(position.play(e4), Err(stamma::IllegalMove(e4)));
+/// # }
 /// # Ok::<(), stamma::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

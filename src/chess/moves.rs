@@ -14,11 +14,13 @@ use super::square::Square;
 /// depends on the position, see [`Position::san`](crate::Position::san).
 ///
 /// ```
+/// # #[cfg(feature = "pgn")] {
 /// use stamma::{Position, Role, Square};
 ///
 /// let mv = Position::START.parse_move("Nf3")?;
 /// assert_eq!((mv.role(), mv.from(), mv.to()), (Role::Knight, Square::G1, Square::F3));
 /// assert_eq!(mv.to_string(), "g1f3");
+/// # }
 /// # Ok::<(), stamma::Error>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -17,12 +17,14 @@ use super::square::{File, Square};
 /// [`zobrist_hash`](Self::zobrist_hash) or [`is_repetition_of`](Self::is_repetition_of).
 ///
 /// ```
+/// # #[cfg(feature = "pgn")] {
 /// use stamma::Position;
 ///
 /// let mut position: Position = "6k1/5ppp/8/8/8/8/8/R3K3 w Q - 0 1".parse()?;
 /// position.play(position.parse_move("Ra8#")?)?;
 /// assert!(position.is_checkmate());
 /// assert_eq!(position.to_string(), "R5k1/5ppp/8/8/8/8/8/4K3 b - - 1 1");
+/// # }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy)]
@@ -138,8 +140,10 @@ impl Position {
     /// Returns the pieces that give check to the side to move.
     ///
     /// ```
+    /// # #[cfg(feature = "pgn")] {
     /// let position = stamma_macros::game!(1. e4 d5 2. Bb5+).end();
     /// assert!(position.checkers().eq([stamma::Square::B5]));
+    /// # }
     /// ```
     #[inline]
     pub fn checkers(&self) -> Bitboard {
@@ -149,11 +153,13 @@ impl Position {
     /// Returns the pieces of `color` that are pinned to their king.
     ///
     /// ```
+    /// # #[cfg(feature = "pgn")] {
     /// use stamma::{Color, Square};
     ///
     /// let position = stamma_macros::game!(1. d4 e6 2. Nc3 Bb4).end();
     /// assert!(position.pinned(Color::White).eq([Square::C3]));
     /// assert_eq!(position.pinner(Square::C3), Some(Square::B4));
+    /// # }
     /// ```
     #[inline]
     pub fn pinned(&self, color: Color) -> Bitboard {

@@ -10,8 +10,10 @@ impl Position {
     /// Returns the UCI of `mv`. In Chess960, castling is written as the king taking its rook.
     ///
     /// ```
+    /// # #[cfg(feature = "pgn")] {
     /// let position: stamma::Position = "4k3/8/8/8/8/8/8/4K2R w K".parse()?;
     /// assert_eq!(position.uci(position.parse_move("O-O")?), "e1g1");
+    /// # }
     /// # Ok::<(), stamma::Error>(())
     /// ```
     pub fn uci(&self, mv: Move) -> String {

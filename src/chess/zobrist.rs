@@ -43,6 +43,7 @@ impl Position {
     /// include only a legal capture, so in that one case equal positions can differ in their hash.
     ///
     /// ```
+    /// # #[cfg(feature = "pgn")] {
     /// use stamma::Position;
     /// use stamma_macros::game;
     ///
@@ -51,6 +52,7 @@ impl Position {
     /// let (first, second) = (game!(1. e4 e6 2. Nf3).end(), game!(1. Nf3 e6 2. e4).end());
     /// assert_ne!(first, second); // The halfmove clocks differ.
     /// assert_eq!(first.zobrist_hash(), second.zobrist_hash());
+    /// # }
     /// ```
     pub fn zobrist_hash(&self) -> u64 {
         let mut hash = 0;

@@ -10,10 +10,12 @@ use super::severity::Severity;
 /// The part of the input that could be parsed, with every diagnostic.
 ///
 /// ```
+/// # #[cfg(feature = "pgn")] {
 /// let parsed = stamma::san::parse("1. e4 e9 2. Nf3 Zc6");
 /// assert_eq!(parsed.value.moves().count(), 2);
 /// assert_eq!(parsed.diagnostics.len(), 2);
 /// assert!(parsed.into_result().is_err());
+/// # }
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]

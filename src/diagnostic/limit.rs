@@ -8,10 +8,12 @@ use super::kind::DiagnosticKind;
 /// A limit that the input exceeds. [`Options`](crate::Options) lowers the first two.
 ///
 /// ```
+/// # #[cfg(feature = "pgn")] {
 /// use stamma::{Options, diagnostic::Limit, pgn::Games};
 ///
 /// let game = Games::new(b"1. e4 (1. d4)", Options::new().max_depth(0)).next().unwrap();
 /// assert_eq!(game.diagnostics()[0].problem(), Some(&Limit::Depth(0)));
+/// # }
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -1,12 +1,14 @@
 //! Problems as data: a code, a severity, labels, help and fixes.
 //!
 //! ```
+//! # #[cfg(feature = "pgn")] {
 //! use stamma::diagnostic::{Code, Severity};
 //!
 //! let error = stamma::Position::START.parse_move("Bc4").unwrap_err();
 //! let problem = &error.diagnostics()[0];
 //! assert_eq!((problem.code(), problem.severity()), (Code::SanBlocked, Severity::Error));
 //! assert_eq!(problem.to_string(), "1. Bc4 is illegal: the bishop on f1 is blocked by the pawn on e2");
+//! # }
 //! ```
 
 mod builder;

@@ -24,11 +24,13 @@ use crate::text::Span;
 /// line. [`labels`](Self::labels) has the exact spans.
 ///
 /// ```
+/// # #[cfg(feature = "pgn")] {
 /// let parsed = stamma::pgn::parse("1. d4 d5 2. Nf3 Nf6 3. Nd2");
 /// let problem = &parsed.diagnostics[0];
 /// assert_eq!(problem.code().id(), "stamma::san::ambiguous");
 /// assert_eq!(problem.location().column, 24);
 /// assert_eq!(problem.fixes()[0].replacement, "Nbd2");
+/// # }
 /// ```
 #[derive(Clone, Debug)]
 pub struct Diagnostic {

@@ -1,5 +1,6 @@
 //! Splitting a stream at game or line boundaries.
 
+use std::fmt;
 use std::io::{self, Read};
 use std::sync::{Arc, Mutex};
 
@@ -20,14 +21,36 @@ const BATCH_BYTES: usize = 96 << 10;
 /// std::assert_matches!(endless.next(), Some(Err(ReadError::TooLong(_))));
 /// assert!(endless.next().is_none());
 /// ```
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 pub enum ReadError {
     /// The source failed.
-    #[error(transparent)]
-    Io(#[from] io::Error),
+    Io(io::Error),
     /// One game or line is over the [limit](Options::max_length).
-    #[error(transparent)]
     TooLong(Error),
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Io(error) => fmt::Display::fmt(error, f),
+            Self::TooLong(error) => fmt::Display::fmt(error, f),
+        }
+    }
+}
+
+impl std::error::Error for ReadError {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            Self::Io(error) => error.source(),
+            Self::TooLong(error) => error.source(),
+        }
+    }
+}
+
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
 }
 
 impl miette::Diagnostic for ReadError {}

@@ -6,9 +6,11 @@ use std::ops::Range;
 /// A range of bytes in the text that was parsed.
 ///
 /// ```
+/// # #[cfg(feature = "pgn")] {
 /// let text = "1. e4";
 /// let moves = stamma::san::parse(text).value;
 /// assert_eq!(&text[moves.tokens[1].span.range()], "e4");
+/// # }
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use stamma::draw::{Arrow, BoardView, Circle, ShapeColor};
+#[cfg(feature = "pgn")]
 use stamma::pgn::Game;
 use stamma::{Board, Color, Position, Square};
 
@@ -27,6 +28,7 @@ fn text_diagram_parses_to_same_board() {
     }
 }
 
+#[cfg(feature = "pgn")]
 #[test]
 fn black_orientation_rotates_text() {
     let game: Game = "[Orientation \"black\"] 1. e4 {[%cal Gc7c5] [%csl Rf7]} *".parse().unwrap();
@@ -71,6 +73,7 @@ fn zero_length_arrow_is_circle() {
     );
 }
 
+#[cfg(feature = "pgn")]
 #[test]
 fn start_view_has_leading_shapes_only() {
     let game: Game = "{[%csl Ye4]} 1. e4 {[%csl Be5]} *".parse().unwrap();

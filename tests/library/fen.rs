@@ -61,6 +61,7 @@ fn reports_every_invalid_field() {
     );
 }
 
+#[cfg(feature = "pgn")]
 #[test]
 fn names_one_cause_for_foreign_syntax() {
     for (text, code, cause) in [
@@ -80,6 +81,7 @@ fn names_one_cause_for_foreign_syntax() {
     }
 }
 
+#[cfg(feature = "pgn")]
 #[test]
 fn every_rejected_record_has_error() {
     let mut rng = fastrand::Rng::with_seed(22);

@@ -1,6 +1,6 @@
 //! The serde representations of the value types and of games.
 
-#![cfg(feature = "serde")]
+#![cfg(all(feature = "pgn", feature = "serde"))]
 
 use std::fmt::Debug;
 
