@@ -30,6 +30,8 @@ mod errors;
 mod evaluators;
 #[cfg(feature = "pgn")]
 mod explanations;
+#[cfg(feature = "arrow")]
+mod export;
 mod fen;
 #[cfg(feature = "pgn")]
 mod hygiene;
