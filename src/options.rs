@@ -5,11 +5,13 @@ use crate::language::Language;
 /// Settings for parsing games and records. The defaults suit files of any origin.
 ///
 /// ```
+/// # #[cfg(feature = "pgn")] {
 /// use stamma::{Language, Options, pgn};
 ///
 /// let options = Options::new().language(Language::German).max_length(100_000);
 /// let game = pgn::Games::new(b"1. Sf3 Sf6", options).next().unwrap();
 /// assert_eq!(game.moves().len(), 2);
+/// # }
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
@@ -30,6 +32,7 @@ pub struct Options {
 /// conversion to a [`GameTree`](crate::pgn::GameTree) returns an error.
 ///
 /// ```
+/// # #[cfg(feature = "pgn")] {
 /// use stamma::{Detail, Options, pgn};
 ///
 /// let tags_only = Options::new().detail(Detail::Tags);
@@ -37,6 +40,7 @@ pub struct Options {
 /// assert_eq!(game.tag("Round").unwrap(), "3");
 /// assert!(game.moves().is_empty());
 /// assert_eq!(game.ply_count(), 1);
+/// # }
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -64,11 +68,13 @@ impl Options {
     /// [`advice`](Self::advice), which changes no value.
     ///
     /// ```
+    /// # #[cfg(feature = "pgn")] {
     /// use stamma::{Options, pgn};
     ///
     /// assert_eq!(pgn::parse("1. e2e4 *").diagnostics.len(), 1);
     /// assert_eq!(pgn::parse_with("1. e2e4 *", Options::WITH_ADVICE).diagnostics.len(), 1);
     /// assert!(pgn::parse_with("1. e2e4 *", Options::new()).diagnostics.is_empty());
+    /// # }
     /// ```
     pub const WITH_ADVICE: Self = Self::new().advice(true);
 

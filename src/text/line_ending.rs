@@ -7,11 +7,13 @@ use super::scan;
 /// The bytes that end each line of a text.
 ///
 /// ```
+/// # #[cfg(feature = "pgn")] {
 /// use stamma::pgn::LineEnding;
 ///
 /// let mut text = b"1. e4\r\ne5\n".to_vec();
 /// LineEnding::detect(&text).convert_text(&mut text, 0);
 /// assert_eq!(text, b"1. e4\r\ne5\r\n");
+/// # }
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum LineEnding {
