@@ -6,6 +6,7 @@ use stamma::diagnostic::Severity;
 use stamma::pgn::{self, Eval, Game, Games};
 use stamma::{Detail, Options, Outcome};
 
+#[cfg(feature = "reader")]
 mod detail;
 mod joined_tokens;
 mod markdown;
