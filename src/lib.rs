@@ -53,6 +53,8 @@
 //! - `reader` (default): [`pgn::Reader`], and encodings other than UTF-8. It implies `pgn`.
 //! - `compression`: paths, compressed files and zip archives, and the pipeline over them. It implies
 //!   `reader`.
+//! - `export`: games and moves as rows of CSV or JSON lines. It implies `compression`.
+//! - `arrow`: the same rows as Arrow record batches and Parquet. It implies `export`.
 //! - `serde`: `Serialize` and `Deserialize` for the value types and for [`pgn::Game`], and
 //!   `Serialize` for diagnostics.
 //! - `cli`: the `stamma` command.
