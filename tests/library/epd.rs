@@ -116,6 +116,7 @@ fn every_move_operation_is_translated() {
 }
 
 #[test]
+#[cfg(feature = "reader")]
 fn operands_decode_with_encoding_of_record() {
     let source = [KINGS.as_bytes(), b" id \"\xdf\xed\"; c0 \"\xcf\xe5\xf0\xe2\xe5\xed\xf1\xf2\xe2\xee \xd0\xee\xf1\xf1\xe8\xe8 \xef\xee \xf8\xe0\xf5\xec\xe0\xf2\xe0\xec\";"];
     let record = &epd::parse(source.concat()).value[0];

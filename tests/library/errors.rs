@@ -128,6 +128,7 @@ fn cropped_snippet_fits_width_and_keeps_labels() {
 }
 
 #[test]
+#[cfg(feature = "reader")]
 fn snippet_and_quote_use_encoding_of_record() {
     let source = b"4k3/8/8/8/8/8/8/4K3 w - - c0 \"\xcf\xe5\xf0\xe2\xe5\xed\xf1\xf2\xe2\xee \xd0\xee\xf1\xf1\xe8\xe8\"; \xdf\xed;";
     let report = format!("{:#}", epd::parse(source).diagnostics[0]);

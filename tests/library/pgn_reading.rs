@@ -84,6 +84,7 @@ fn game_with_errors_keeps_legal_moves_and_reports_later_errors() {
 }
 
 #[test]
+#[cfg(feature = "reader")]
 fn tag_values_are_unescaped() {
     let text = br#"[A "say \"hi\" \\ C:\x"] [B "the "Lantern" cup"] [C "C:\"] [D "R"#;
     let game = Games::new(&[text, &b"\xe9ti\"] *"[..]].concat(), Options::new()).next().unwrap();
@@ -178,6 +179,7 @@ fn rejected_game_keeps_spans_of_later_games_true() {
 }
 
 #[test]
+#[cfg(feature = "reader")]
 fn utf8_value_survives_a_legacy_byte_elsewhere_in_its_game() {
     let game = &pgn::parse(b"[White \"T\xc3\xa5vik\"] 1. e4 {R\xe9ti} *").value[0];
     assert_eq!(game.tag("White").unwrap(), "Tåvik");
