@@ -8,7 +8,7 @@ use super::job::{Context, Job};
 use super::spool::Spool;
 use super::writer::append_game_source;
 use super::{Chunk, Events, GameTexts, GameWriter, Pipeline, Record};
-use crate::options::Options;
+use crate::options::{Detail, Options};
 use crate::pgn::{DuplicateFinder, Fingerprint, Games};
 use crate::text::LineEnding;
 
@@ -45,9 +45,9 @@ impl Job for FingerprintJob {
 }
 
 impl Pipeline {
-    /// Yields the selected games for a [`Deduplicator`].
+    /// Yields the selected games for a [`Deduplicator`]. They are parsed with [`Detail::Full`].
     pub fn fingerprint(&self) -> Events<Fingerprints> {
-        self.run(FingerprintJob)
+        self.with_detail(Detail::Full).run(FingerprintJob)
     }
 }
 

@@ -8,6 +8,7 @@ use super::verify::{ExpectedRecords, read_back};
 use super::writer::UTF8_BOM;
 use super::{Chunk, Content, Event, Events, Pipeline, Record};
 use crate::diagnostic::Severity;
+use crate::options::Detail;
 use crate::pgn::{Formatter, StripCounts};
 use crate::stream::Batch;
 use crate::text::LineEnding;
@@ -87,6 +88,9 @@ impl Formatted {
 impl Pipeline {
     /// Yields every record in standard form, with the text between records. One that has a
     /// diagnostic of `skip_severity` or more, or is of another variant, is copied byte for byte.
+    ///
+    /// Games are parsed with [`Detail::Full`]. A record that the query does not select is omitted
+    /// with [`FormatMode::Concatenate`], and copied byte for byte with the other modes.
     pub fn format(
         &self,
         formatter: Formatter,
@@ -97,10 +101,11 @@ impl Pipeline {
         let job = FormatJob {
             formatter,
             skip_severity: skip_severity.min(Severity::Error),
+            omits_unselected: mode == FormatMode::Concatenate,
             verifies: mode == FormatMode::Replace,
             shared_line_ending: shared_line_ending.clone(),
         };
-        let events = self.run(job);
+        let events = self.with_detail(Detail::Full).run(job);
         if mode != FormatMode::Concatenate {
             return events;
         }
@@ -131,6 +136,8 @@ fn convert_for_concatenation(chunk: &mut Chunk<Formatted>, line_ending: &OnceLoc
 struct FormatJob {
     formatter: Formatter,
     skip_severity: Severity,
+    /// Whether to omit the records that the query does not select, instead of copying them.
+    omits_unselected: bool,
     /// Whether to read each formatted record back, and to fill `expected`.
     verifies: bool,
     /// The line ending of concatenated output, once it is chosen. Using it instead of that of the
@@ -142,6 +149,8 @@ impl Job for FormatJob {
     type Output = Formatted;
     type Cursor = ();
 
+    const READS_UNSELECTED_RECORDS: bool = true;
+
     #[inline]
     fn process_record(
         &self,
@@ -150,6 +159,11 @@ impl Job for FormatJob {
         context: &mut Context<'_, Formatted>,
     ) -> ControlFlow<()> {
         let output = &mut context.output;
+        if !record.is_selected && self.omits_unselected {
+            output.flush_verbatim(&context.batch.text()[..record.offset]);
+            output.follows_error = false;
+            return ControlFlow::Continue(());
+        }
         if record.game().is_none() {
             let start = output.line_end.replace(record.offset + record.source.len()).unwrap_or(0);
             output.keep_comment_lines(&context.batch.text()[..record.offset], start);
@@ -157,12 +171,13 @@ impl Job for FormatJob {
         let is_fragment = output.follows_error && is_bare_result(record);
         output.follows_error = is_fragment || record.has_severity(Severity::Error);
         let is_variant = record.game().is_some_and(|game| game.variant().is_some());
-        if !is_fragment && !is_variant && !record.has_severity(self.skip_severity) {
+        let is_eligible = record.is_selected && !is_variant;
+        if is_eligible && !is_fragment && !record.has_severity(self.skip_severity) {
             if self.format_record(record, context.batch, output) {
                 return ControlFlow::Continue(());
             }
             output.counts.unverified += 1;
-        } else if !output.follows_error && !is_variant {
+        } else if is_eligible && !output.follows_error {
             output.counts.verbatim_for_warnings += 1;
         }
         output.verbatim_start.get_or_insert(if record.index == 0 { 0 } else { record.offset });

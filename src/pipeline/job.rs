@@ -19,6 +19,10 @@ pub(crate) trait Job: Send + Sync + 'static {
     /// Whether the job reads the records. If not, a game that its tags select is only counted.
     const READS_RECORDS: bool = true;
 
+    /// Whether the job also receives the records that the query does not select, as one that
+    /// rewrites the text of a batch must.
+    const READS_UNSELECTED_RECORDS: bool = false;
+
     /// Returns whether the job reads [`Context::first_record_index`]. With several threads, the
     /// records of each batch are then counted before they are parsed.
     fn needs_record_numbers(&self) -> bool {

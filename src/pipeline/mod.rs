@@ -87,7 +87,8 @@ impl Pipeline {
         Self { options, ..self }
     }
 
-    /// Selects the games that match `query`. A game that its tags rule out is not replayed.
+    /// Selects the games that match `query`, and no line of FEN or EPD. A game that its tags rule
+    /// out is not replayed, except by [`format`](Self::format) and [`repair`](Self::repair).
     pub fn query(self, query: Query) -> Self {
         Self { query: Some(query), ..self }
     }
@@ -110,7 +111,6 @@ impl Pipeline {
     }
 
     /// Returns the same pipeline with `detail` in its options.
-    #[cfg(feature = "export")]
     pub(crate) fn with_detail(&self, detail: crate::Detail) -> Self {
         self.clone().options(self.options.detail(detail))
     }
@@ -127,7 +127,7 @@ impl Pipeline {
     }
 
     /// Returns the selected games. A game with errors is still `Ok`: see [`Game::diagnostics`].
-    /// After an `Err`, the iterator continues with the next source.
+    /// After an `Err`, the iterator continues with the next source. FEN and EPD sources have no games.
     pub fn games(&self) -> impl Iterator<Item = Result<Game, ReadError>> + Send + use<> {
         let collect_game =
             |games: &mut Vec<Game>, record: Record<'_>| games.extend(record.game().cloned());

@@ -22,6 +22,8 @@ pub struct Record<'a> {
     pub(crate) index: usize,
     /// The offset of `source` in the batch.
     pub(crate) offset: usize,
+    /// Whether the query selects the record. Only a job that rewrites text receives the others.
+    pub(crate) is_selected: bool,
 }
 
 /// The value of a [`Record`].

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::job::{Context, Job};
 use super::{Events, ExpectedRecords, Pipeline, Record};
-use crate::options::Options;
+use crate::options::{Detail, Options};
 use crate::pgn::Game;
 use crate::repair::{Disagreement, GameRepair, NotationMismatch, Repairer};
 use crate::stream::Source;
@@ -25,6 +25,8 @@ pub struct Repaired {
     pub edit_count: usize,
     /// The games of the batch, until its last one has been parsed.
     games: Vec<Game>,
+    /// Whether the query selects each of `games`.
+    is_selected: Vec<bool>,
 }
 
 /// A remark on one game of a [`Repaired`] chunk.
@@ -63,12 +65,15 @@ pub trait Reviewer: Send + Sync {
 impl Pipeline {
     /// Yields the text of each source with its games repaired. The reports have the diagnostics of
     /// the games that still have errors. With one thread, `reviewer` gets the games in order.
+    ///
+    /// Games are parsed with at least [`Detail::Checked`]. Those that the query does not select are
+    /// copied, as FEN and EPD are.
     pub fn repair(
         &self,
         repairer: Arc<Repairer>,
         reviewer: Option<Arc<dyn Reviewer>>,
     ) -> Events<Repaired> {
-        self.run(RepairJob {
+        self.with_detail(self.options.detail.max(Detail::Checked)).run(RepairJob {
             sources: self.sources.clone(),
             options: self.options,
             repairer,
@@ -88,37 +93,55 @@ impl Job for RepairJob {
     type Output = Repaired;
     type Cursor = ();
 
+    const READS_UNSELECTED_RECORDS: bool = true;
+
     fn process_record(
         &self,
         record: Record<'_>,
         _: Option<()>,
         context: &mut Context<'_, Repaired>,
     ) -> ControlFlow<()> {
-        context.output.games.extend(record.game().cloned());
+        let output = &mut context.output;
+        match record.game() {
+            Some(game) => {
+                output.games.push(game.clone());
+                output.is_selected.push(record.is_selected);
+            }
+            None => output.expected.push_source(record.source),
+        }
         ControlFlow::Continue(())
     }
 
     fn finish_chunk(&self, context: &mut Context<'_, Repaired>) {
         let Context { output, report, batch, source_index, .. } = context;
         let games = std::mem::take(&mut output.games);
+        let is_selected = std::mem::take(&mut output.is_selected);
         let has_quit = || self.reviewer.as_ref().is_some_and(|reviewer| reviewer.has_quit());
-        let repair = |game| (!has_quit()).then(|| self.repairer.repair(game));
-        let mut repairs: Vec<GameRepair> = games.iter().map_while(repair).collect();
-        for (index, (game, repair)) in games.iter().zip(&repairs).enumerate() {
+        let mut repairs = Vec::new();
+        for (index, game) in games.iter().enumerate().take_while(|_| !has_quit()) {
+            if !is_selected[index] {
+                repairs.push(GameRepair::default());
+                continue;
+            }
+            let repair = self.repairer.repair(game);
             let to_note = |kind| RepairNote { index, description: game.describe(), kind };
-            output.notes.extend(self.list_notes(repair).map(to_note));
+            output.notes.extend(self.list_notes(&repair).map(to_note));
+            repairs.push(repair);
         }
         if let Some(reviewer) = &self.reviewer {
             reviewer.review_games(&games, &mut repairs, &self.sources[*source_index]);
         }
 
         let mut copied_length = 0;
-        report.records.clear();
+        // A batch of FEN or EPD keeps its diagnostics.
+        if !games.is_empty() {
+            report.records.clear();
+        }
         for (index, game) in games.iter().enumerate() {
             let repair =
                 repairs.get(index).and_then(|repair| repair.text().zip(repair.reconstruction()));
             let Some((text, reconstruction)) = repair else {
-                if game.has_errors() {
+                if is_selected[index] && game.has_errors() {
                     report.add_diagnostics(index, Some(game), game.diagnostics());
                 }
                 output.expected.push_main_line(game.moves(), self.options);

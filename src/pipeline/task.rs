@@ -191,9 +191,10 @@ impl<J: Job> ChunkParser<'_, J> {
     fn parse_games(&mut self, progress: &mut Progress<J::Cursor>) -> ControlFlow<J::Cursor> {
         let (Run { options, selection, .. }, game) = (self.run, &mut progress.game);
         if let Some(cursor) = progress.cursor.take() {
-            self.process_game(game, Some(cursor))?;
+            self.process_game(game, true, Some(cursor))?;
         }
-        let tag_filter = selection.as_deref().filter(|selection| selection.needs_tags);
+        let tag_selection = selection.as_deref().filter(|selection| selection.needs_tags);
+        let tag_filter = tag_selection.filter(|_| !J::READS_UNSELECTED_RECORDS);
         // Rejecting a game that needs only to be counted saves copying its text.
         let counts_only = !J::READS_RECORDS
             && options.detail == Detail::Tags
@@ -220,21 +221,37 @@ impl<J: Job> ChunkParser<'_, J> {
             if !is_parsed {
                 continue;
             }
-            count_variant(game, report);
-            report.add_diagnostics(report.record_count - 1, Some(game), game.diagnostics());
-            if selection.as_ref().is_none_or(|selection| selection.matches(game)) {
-                report.selected_count += 1;
+            let may_match = !J::READS_UNSELECTED_RECORDS
+                || tag_selection.is_none_or(|selection| selection.matches_tags(game, report));
+            if may_match {
+                count_variant(game, report);
+                report.add_diagnostics(report.record_count - 1, Some(game), game.diagnostics());
+            }
+            let is_selected =
+                may_match && selection.as_ref().is_none_or(|selection| selection.matches(game));
+            if is_selected || J::READS_UNSELECTED_RECORDS {
+                report.selected_count += usize::from(is_selected);
                 progress.games = games.cursor();
-                self.process_game(game, None)?;
+                self.process_game(game, is_selected, None)?;
             }
         }
     }
 
     #[inline]
-    fn process_game(&mut self, game: &Game, cursor: Option<J::Cursor>) -> ControlFlow<J::Cursor> {
+    fn process_game(
+        &mut self,
+        game: &Game,
+        is_selected: bool,
+        cursor: Option<J::Cursor>,
+    ) -> ControlFlow<J::Cursor> {
         let offset = game.span().start.wrapping_sub(self.source.batch.offset());
-        let record =
-            self.build_record(Content::Game(game), game.source(), game.diagnostics(), offset);
+        let record = self.build_record(
+            Content::Game(game),
+            game.source(),
+            game.diagnostics(),
+            offset,
+            is_selected,
+        );
         self.run.job.process_record(record, cursor, &mut self.context)
     }
 
@@ -265,13 +282,14 @@ impl<J: Job> ChunkParser<'_, J> {
         report.record_count += 1;
         report.add_diagnostics(report.record_count - 1, None, diagnostics);
         // A query selects games.
-        if self.run.selection.is_some() {
+        let is_selected = self.run.selection.is_none();
+        if !is_selected && !J::READS_UNSELECTED_RECORDS {
             return Continue(());
         }
-        report.selected_count += 1;
+        report.selected_count += usize::from(is_selected);
         let (content, offset) =
             (content.unwrap_or(Content::InvalidLine), self.source.batch.text().offset(line));
-        let record = self.build_record(content, line, diagnostics, offset);
+        let record = self.build_record(content, line, diagnostics, offset, is_selected);
         self.run.job.process_record(record, None, &mut self.context)
     }
 
@@ -283,9 +301,18 @@ impl<J: Job> ChunkParser<'_, J> {
         source: &'r [u8],
         diagnostics: &'r [Diagnostic],
         offset: usize,
+        is_selected: bool,
     ) -> Record<'r> {
         let index = self.first_index + self.context.report.record_count - 1;
-        Record { content, source, diagnostics, line_ending: self.source.line_ending, index, offset }
+        Record {
+            content,
+            source,
+            diagnostics,
+            line_ending: self.source.line_ending,
+            index,
+            offset,
+            is_selected,
+        }
     }
 }
 
