@@ -54,8 +54,8 @@ impl Pipeline {
     /// game is larger.
     ///
     /// ```
-    /// use crate::export::{RowKind, Table};
-    /// use crate::pipeline::Pipeline;
+    /// use stamma::export::{RowKind, Table};
+    /// use stamma::pipeline::Pipeline;
     ///
     /// let table = Table::select(RowKind::Move, ["White", "uci", "clock"])?;
     /// for batch in Pipeline::open(["examples/club.pgn"]).record_batches(&table) {

@@ -31,7 +31,9 @@ mod write;
 
 pub use duplicates::{DuplicateFinder, Fingerprint, find_duplicates};
 pub use game::Game;
-pub use game::comment_commands::{Clock, CommandValue, Comment, Eval};
+#[cfg(feature = "export")]
+pub(crate) use game::comment_commands::CommandValue;
+pub use game::comment_commands::{Clock, Comment, Eval};
 pub use game::ply_annotations::PlyAnnotations;
 pub use game::variant::Variant;
 pub use game::variation::{Ply, VariantPly, Variation};

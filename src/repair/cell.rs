@@ -1,7 +1,7 @@
 //! The cells of a scoresheet: one for each ply that the text gives evidence of.
 
 use super::channel::{OmissionCosts, Spelling};
-use super::numbering::{MAX_FILLED_GAP_LENGTH, measure_gaps};
+use super::numbering::{MAX_FILLED_OMISSION_LENGTH, measure_omissions};
 use super::token::{MoveToken, Notation};
 use crate::chess::{Color, Move, Outcome, Position, Role, Square};
 use crate::san::{MoveSyntax, San};
@@ -12,7 +12,7 @@ const EXTRA_TOKEN_COST: f32 = 13.5;
 /// Ignoring a ply that only one of two sheets has.
 const UNMATCHED_TOKEN_COST: f32 = 6.0;
 /// Ignoring a ply that the move numbers imply.
-const IGNORED_GAP_COST: f32 = 2.5;
+const IGNORED_OMISSION_COST: f32 = 2.5;
 /// Ignoring a last move of a king to the centre.
 const RESULT_SIGNAL_COST: f32 = 2.5;
 /// Ignoring a number that does not fit the sequence, and may be a move.
@@ -35,7 +35,7 @@ pub struct Cell {
     /// Whether it may be a king that was put in the centre to record the result.
     pub is_result_signal: bool,
     /// Whether the move numbers skip more plies before it than the decoder guesses.
-    pub follows_long_gap: bool,
+    pub follows_long_omission: bool,
     pub deletion_cost: f32,
     /// The user's answer: the move, or `Some(None)` for no move.
     pub constraint: Option<Option<Move>>,
@@ -130,7 +130,7 @@ impl Cell {
         match (own, other) {
             (Some(own), Some(other)) => {
                 merged.deletion_cost += other.deletion_cost;
-                merged.follows_long_gap &= other.follows_long_gap;
+                merged.follows_long_omission &= other.follows_long_omission;
                 merged.is_optional &= own.is_optional && other.is_optional;
             }
             (Some(only), None) | (None, Some(only)) => {
@@ -152,16 +152,16 @@ pub fn build_cells(
     notation: Notation,
 ) -> Vec<Cell> {
     let omission_costs = OmissionCosts::estimate(tokens, start, notation);
-    let gap_cell =
-        || Cell { is_optional: true, deletion_cost: IGNORED_GAP_COST, ..Cell::default() };
+    let omission_cell =
+        || Cell { is_optional: true, deletion_cost: IGNORED_OMISSION_COST, ..Cell::default() };
     let mut cells: Vec<Cell> = Vec::with_capacity(tokens.len());
-    for (token, gap) in tokens.iter().zip(measure_gaps(tokens)) {
-        if (1..=MAX_FILLED_GAP_LENGTH).contains(&gap) {
+    for (token, omission) in tokens.iter().zip(measure_omissions(tokens)) {
+        if (1..=MAX_FILLED_OMISSION_LENGTH).contains(&omission) {
             // A move that is alone under its number may be that of either side.
             if cells.last().and_then(|last| last.token).is_some_and(MoveToken::has_white_number) {
-                cells.insert(cells.len() - 1, gap_cell());
+                cells.insert(cells.len() - 1, omission_cell());
             }
-            cells.extend((0..gap).map(|_| gap_cell()));
+            cells.extend((0..omission).map(|_| omission_cell()));
         }
         let text = &source[token.span.range()];
         let spelling = Spelling::new(text, token.syntax, notation, omission_costs);
@@ -176,7 +176,7 @@ pub fn build_cells(
             token: Some(*token),
             spelling: Some(spelling),
             is_optional,
-            follows_long_gap: gap > MAX_FILLED_GAP_LENGTH,
+            follows_long_omission: omission > MAX_FILLED_OMISSION_LENGTH,
             deletion_cost,
             ..Cell::default()
         });

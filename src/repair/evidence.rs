@@ -5,7 +5,7 @@
 use super::edit::EditKind;
 use super::failed_line::FailedLine;
 use super::help::find_sequence_cause;
-use super::numbering::measure_gaps;
+use super::numbering::measure_omissions;
 use super::suggestion::Suggestion;
 use super::token::MoveToken;
 use crate::chess::Position;
@@ -27,18 +27,18 @@ impl FailedLine<'_> {
         let has_long_replay = best.completes_line && best.legal_ply_count >= MIN_PROVING_PLY_COUNT;
         let is_proven = match cause {
             Cause::MovesMissing { count, .. } => {
-                let gap_index = self.find_numbered_gap(best);
+                let omission_index = self.find_numbered_omission(best);
                 // Both sides write castling alike, so that the opponent could castle is no evidence.
                 let is_castling = token.syntax?.san().castling_side().is_some();
                 if count == 1
                     && self.is_legal_for_opponent(position)
-                    && (gap_index.is_some() || has_long_replay && !is_castling)
+                    && (omission_index.is_some() || has_long_replay && !is_castling)
                 {
                     let number = token.number.map(|number| number.value);
                     let number = number.filter(|&number| number != position.move_number);
                     return Some(Cause::WrongSide { turn: position.turn, number });
                 }
-                gap_index.is_some_and(|index| !self.fits_both_sides(index - 1, history))
+                omission_index.is_some_and(|index| !self.fits_both_sides(index - 1, history))
             }
             Cause::MovesRepeated { .. } => self.is_exact_copy(best) && self.is_surplus(best),
             // A missing move can also make two moves of one side legal only in reverse order.
@@ -78,18 +78,20 @@ impl FailedLine<'_> {
     }
 
     /// Returns the index of the token whose move number skips exactly the plies that `suggestion`
-    /// inserts, unless an adjacent gap may be part of the same omission. It is never 0.
-    fn find_numbered_gap(&self, suggestion: &Suggestion) -> Option<usize> {
-        let (gaps, next_index) = (measure_gaps(self.tokens), self.find_first_index(suggestion));
+    /// inserts, unless an adjacent omission may be part of the same one. It is never 0.
+    fn find_numbered_omission(&self, suggestion: &Suggestion) -> Option<usize> {
+        let (omissions, next_index) =
+            (measure_omissions(self.tokens), self.find_first_index(suggestion));
         let is_numbered = self.tokens.get(next_index)?.has_white_number();
         (next_index..=next_index + usize::from(is_numbered))
-            .find(|&index| gaps.get(index) == Some(&suggestion.edits.len()))
+            .find(|&index| omissions.get(index) == Some(&suggestion.edits.len()))
             .filter(|&index| {
-                gaps[index - 1] == 0 && gaps.get(index + 1).is_none_or(|&gap| gap == 0)
+                omissions[index - 1] == 0
+                    && omissions.get(index + 1).is_none_or(|&omission| omission == 0)
             })
     }
 
-    /// Returns whether the token at `index`, which precedes a gap, is alone under its move number
+    /// Returns whether the token at `index`, before an omission, is alone under its move number
     /// and could be the move of either side.
     fn fits_both_sides(&self, index: usize, history: &[HistoryEntry]) -> bool {
         let token = self.tokens[index];

@@ -115,7 +115,7 @@ fn estimate_unseen_weight(edit: &Edit, edits: &[Edit]) -> f32 {
         _ if other.is_confirmed => 0.0,
         EditKind::Miswritten => ((other.text_cost - UNRELATED_COST).min(0.0) / 2.0).exp(),
         EditKind::Extra => 1.0,
-        // The search tries every move for a single gap.
+        // The search tries every move for a single omission.
         EditKind::Missing | EditKind::Lost if other.step_index != edit.step_index => 0.5,
         _ => 0.0,
     };

@@ -3,7 +3,7 @@
 use super::channel::matches_move;
 use super::failed_line::FailedLine;
 use super::help::{describe_suggestion, list_legal_moves};
-use super::numbering::{MAX_FILLED_GAP_LENGTH, measure_gaps};
+use super::numbering::{MAX_FILLED_OMISSION_LENGTH, measure_omissions};
 use super::suggestion::{Suggestion, Window};
 use super::token::{MoveToken, Notation};
 use crate::chess::{Move, Outcome, Position, Role};
@@ -14,8 +14,8 @@ use crate::san::{self, InvalidMove, MoveSyntax, San};
 /// The bounds of the search, in tokens before and after the failed one.
 const MAX_LOOKBEHIND: usize = 200;
 const MAX_LOOKAHEAD: usize = 400;
-/// A long gap in the move numbers explains a failure within this many tokens.
-const MAX_GAP_DISTANCE: usize = 6;
+/// A long omission in the move numbers explains a failure within this many tokens.
+const MAX_OMISSION_DISTANCE: usize = 6;
 /// The most fixes that are offered, apart from those that the token itself suggests.
 const MAX_FIX_COUNT: usize = 3;
 /// The help also names each replacement that has this fraction of the probability of the best.
@@ -210,16 +210,19 @@ impl FailureContext<'_> {
         readings.extend(capitalized.map_or_default(|invalid| invalid.suggestions));
         readings.extend(castling_side.map(San::castling));
         let matching_moves = self.find_matching_moves(&readings);
-        let long_gap = self.find_long_gap().filter(|_| matching_moves.is_empty());
-        let suggestions =
-            if long_gap.is_some() { Vec::new() } else { self.collect_suggestions(&matching_moves) };
+        let long_omission = self.find_long_omission().filter(|_| matching_moves.is_empty());
+        let suggestions = if long_omission.is_some() {
+            Vec::new()
+        } else {
+            self.collect_suggestions(&matching_moves)
+        };
 
         let wrong_number = self.token.number.filter(|number| number.value != position.move_number);
         let sequence_cause = suggestions
             .first()
             .and_then(|best| line.find_proven_cause(best, &self.history, position))
             .filter(|_| matching_moves.is_empty())
-            .or(long_gap.clone());
+            .or(long_omission.clone());
         let is_out_of_reach =
             matches!(causes[0], Cause::NoSuchPiece { .. } | Cause::CannotReach { .. });
         let is_resolved_ambiguity = matches!(causes[0], Cause::Ambiguous { .. })
@@ -228,7 +231,7 @@ impl FailureContext<'_> {
             });
         let may_have_earlier_cause = line.is_main_line
             && line.tokens.len() > 1
-            && long_gap.is_none()
+            && long_omission.is_none()
             && !is_resolved_ambiguity;
         let board_cause = causes[0].clone();
         if let Some(cause) = sequence_cause {
@@ -264,19 +267,21 @@ impl FailureContext<'_> {
                 !position.turn
             ));
         }
-        if suggestions.is_empty() && long_gap.is_none() && position.outcome().is_none() {
+        if suggestions.is_empty() && long_omission.is_none() && position.outcome().is_none() {
             list_legal_moves(position, san.role_unchecked(), self.window.line.notation, builder);
         }
         self.add_suggestions(&suggestions, &matching_moves, builder);
     }
 
     /// Returns the moves that the numbers skip shortly before the token, if they are too many to guess.
-    fn find_long_gap(&self) -> Option<Cause> {
-        let gaps = self.window.line.tokens.iter().zip(measure_gaps(self.window.line.tokens));
-        let earlier_gaps =
-            gaps.rev().skip_while(|(token, _)| token.span.start > self.token.span.start);
-        let (token, count) =
-            earlier_gaps.take(MAX_GAP_DISTANCE).find(|gap| gap.1 > MAX_FILLED_GAP_LENGTH)?;
+    fn find_long_omission(&self) -> Option<Cause> {
+        let omissions =
+            self.window.line.tokens.iter().zip(measure_omissions(self.window.line.tokens));
+        let earlier_omissions =
+            omissions.rev().skip_while(|(token, _)| token.span.start > self.token.span.start);
+        let (token, count) = earlier_omissions
+            .take(MAX_OMISSION_DISTANCE)
+            .find(|omission| omission.1 > MAX_FILLED_OMISSION_LENGTH)?;
         let entry = self.history.iter().find(|entry| entry.span == token.span);
         let position = entry.map_or(self.position, |entry| entry.before);
         Some(Cause::MovesMissing { number: position.move_number, color: position.turn, count })

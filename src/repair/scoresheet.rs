@@ -141,7 +141,7 @@ impl Scoresheet {
             2 * self.cells.iter().filter(is_illegible).count() > self.cells.len();
         if self.mismatch.is_some()
             || is_mostly_illegible
-            || self.cells.iter().any(|cell| cell.follows_long_gap)
+            || self.cells.iter().any(|cell| cell.follows_long_omission)
         {
             return Vec::new();
         }

@@ -72,9 +72,9 @@ impl Window<'_> {
     pub fn find_suggestions(&self, position: &Position) -> Vec<Suggestion> {
         let mut suggestions = self.search_suggestions(position, SearchLimits::DIAGNOSTIC);
         // That search stops at any edit that completes the line, before it has tried missing moves.
-        let is_doubtful =
+        let lacks_evidence =
             |suggestion: &Suggestion| self.line.overrides_move_without_evidence(suggestion);
-        if suggestions.first().is_some_and(is_doubtful) {
+        if suggestions.first().is_some_and(lacks_evidence) {
             suggestions = self.search_suggestions(position, SearchLimits::DIAGNOSTIC_EXHAUSTIVE);
         }
         // An unrelated move is offered only if it completes the line, and outranks missing moves.
@@ -86,7 +86,7 @@ impl Window<'_> {
         };
         let is_supported = |suggestion: &Suggestion, rank: usize| {
             suggestion.is_supported(failed)
-                && (!is_doubtful(suggestion) || is_best_replacement(suggestion, rank))
+                && (!lacks_evidence(suggestion) || is_best_replacement(suggestion, rank))
         };
         // If the likeliest explanation lacks evidence, a much less likely one is no better, unless
         // it completes the line with every written move intact.

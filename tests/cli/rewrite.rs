@@ -24,7 +24,7 @@ fn rewrite(arguments: &str, name: &str, bytes: impl AsRef<[u8]>) -> (Run, Vec<u8
 }
 
 #[track_caller]
-fn assert_refused(arguments: &str, name: &str, bytes: &[u8], reason: &str) {
+fn assert_rejected(arguments: &str, name: &str, bytes: &[u8], reason: &str) {
     let (run, new_bytes) = rewrite(arguments, name, bytes);
     assert!(run.code != 0 && run.stderr.contains(reason), "{name}: {run:?}");
     assert_eq!(new_bytes, bytes, "{name}");
@@ -75,15 +75,15 @@ fn write_preserves_compression() {
 #[test]
 fn write_refuses_what_it_cannot_reproduce() {
     let utf16: Vec<u8> = "1.e4 *".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_refused("", "a.zip", &compress("zip", b"1.e4"), "zip archive");
-    assert_refused("", "a.pgn", &compress("gz", b"1.e4"), "gz data");
-    assert_refused("", "._a.pgn", b"\0\x05\x16\x07\0\x02\0\0Mac OS X", "macOS");
-    assert_refused("", "a.pgn", &utf16, "utf-16le");
-    assert_refused("--encoding utf-16be", "a.pgn", &utf16, "utf-16le");
-    assert_refused("--encoding utf-8", "a.pgn", b"1.e4 {\xe9} *", "not valid UTF-8");
+    assert_rejected("", "a.zip", &compress("zip", b"1.e4"), "zip archive");
+    assert_rejected("", "a.pgn", &compress("gz", b"1.e4"), "gz data");
+    assert_rejected("", "._a.pgn", b"\0\x05\x16\x07\0\x02\0\0Mac OS X", "macOS");
+    assert_rejected("", "a.pgn", &utf16, "utf-16le");
+    assert_rejected("--encoding utf-16be", "a.pgn", &utf16, "utf-16le");
+    assert_rejected("--encoding utf-8", "a.pgn", b"1.e4 {\xe9} *", "not valid UTF-8");
 
-    assert_refused("--language de", "a.pgn", b"1. Sf3 *\n\n1. Sf3+ *\n", "two languages");
-    assert_refused("", "notes.md", b"Some **bold** text\n\n* item\n", "left as written");
+    assert_rejected("--language de", "a.pgn", b"1. Sf3 *\n\n1. Sf3+ *\n", "two languages");
+    assert_rejected("", "notes.md", b"Some **bold** text\n\n* item\n", "left as written");
     assert_eq!(run_with_stdin("fmt --write", "1. e4").code, 2);
 }
 
@@ -132,7 +132,7 @@ fn output_of_language_and_chess960_needs_no_flag() {
 fn games_with_errors_keep_their_bytes_and_files_keep_bom_and_line_endings() {
     let split =
         b"[White \"Orlen\"]\n\n1. e4 Orlen led the match 1-0\nat this point.} e5 2. Nf3 *\n";
-    assert_refused("", "a.pgn", split, "0 files rewritten");
+    assert_rejected("", "a.pgn", split, "0 files rewritten");
     let invalid = "[White \"Orlen\"]\r\n\r\n1.e5 *\r\n";
     let (run, bytes) = rewrite("", "a.pgn", format!("\u{feff}1.e4 *\r\n\r\n{invalid}"));
     let formatted = format_text("1. e4 *").replace('\n', "\r\n");

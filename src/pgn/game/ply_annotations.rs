@@ -9,12 +9,12 @@ use crate::chess::Color;
 /// The annotations of a [`Ply`](crate::pgn::Ply) or a [`VariantPly`](crate::pgn::VariantPly).
 ///
 /// ```
-/// use stamma::pgn::{CommandValue, Game};
+/// use stamma::pgn::Game;
 ///
 /// let game: Game = "1. e4 {Best. [%clk 0:02:59] [%emt 0:00:01]}".parse()?;
 /// let annotations = game.plies().next().unwrap().annotations();
-/// let clock = CommandValue::Clock(annotations.clock().unwrap());
-/// assert_eq!(annotations.comment_without(&[clock]), "Best. [%emt 0:00:01]");
+/// assert_eq!(annotations.clock().unwrap().as_secs(), 179);
+/// assert_eq!(annotations.elapsed_time().unwrap().as_secs(), 1);
 /// # Ok::<(), stamma::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
@@ -52,7 +52,8 @@ impl<'a> PlyAnnotations<'a> {
 
     /// Returns the comments, joined by spaces, without the commands that state one of `values` and
     /// nothing more. Every other command stays, as does an evaluation with a depth.
-    pub fn comment_without(self, values: &[CommandValue]) -> String {
+    #[cfg_attr(not(feature = "export"), allow(dead_code))]
+    pub(crate) fn comment_without(self, values: &[CommandValue]) -> String {
         self.nodes.join_comments(|comment| comment.remove_values(values, self.nodes.game))
     }
 

@@ -34,10 +34,9 @@ use crate::syntax::ByteResult;
 use crate::syntax::primitives::{literal, map_byte, parse_all, square, take_bytes_while1};
 use crate::text::scan::is_line_end;
 
-/// The value of a command, for [`PlyAnnotations::comment_without`](crate::pgn::PlyAnnotations::comment_without).
+/// The value of a command, for `PlyAnnotations::comment_without`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum CommandValue {
+pub(crate) enum CommandValue {
     /// The time left, of `[%clk]`.
     Clock(Duration),
     /// The time spent, of `[%emt]`.
