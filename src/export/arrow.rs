@@ -65,7 +65,8 @@ impl Pipeline {
     /// ```
     pub fn record_batches(&self, table: &Table) -> RecordBatches {
         let schema = table.schema();
-        let events = self.encode_rows(table, ArrowEncoder(schema.clone()));
+        let encoder = ArrowEncoder(schema.clone(), ColumnEncoder(table.clone().into()));
+        let events = self.encode_rows(table, encoder);
         RecordBatches { events, schema, pipeline: self.clone(), inspect: Box::new(|_| Ok(())) }
     }
 }
@@ -138,13 +139,13 @@ struct ArrowChunk {
     batch: Option<Result<RecordBatch, ArrowError>>,
 }
 
-struct ArrowEncoder(SchemaRef);
+struct ArrowEncoder(SchemaRef, ColumnEncoder);
 
 impl RowEncoder for ArrowEncoder {
     type Output = ArrowChunk;
 
     fn encode_rows(&self, rows: &Rows<'_>, output: &mut ArrowChunk) {
-        ColumnEncoder.encode_rows(rows, &mut output.columns);
+        self.1.encode_rows(rows, &mut output.columns);
     }
 
     fn count_bytes(output: &ArrowChunk) -> usize {

@@ -1,6 +1,7 @@
 //! Rows transposed into columns, from which Arrow arrays and Parquet pages are both built.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::column::Column;
 use super::job::RowEncoder;
@@ -45,6 +46,8 @@ pub struct ColumnBatch {
     /// One for each primitive field of the schema. It may be empty if there is no row.
     pub(super) leaves: Vec<Leaf>,
     pub(super) row_count: usize,
+    /// The table of the rows. It is `None` until the chunk is finished.
+    pub(super) table: Option<Arc<Table>>,
     /// The approximate size with each shared value repeated in every row.
     expanded_bytes: usize,
 }
@@ -58,7 +61,7 @@ impl fmt::Debug for ColumnBatch {
 impl Pipeline {
     /// Yields the rows of `table`, for [`ParquetWriter::write`](super::ParquetWriter::write).
     pub fn column_batches(&self, table: &Table) -> Events<ColumnBatch> {
-        self.encode_rows(table, ColumnEncoder)
+        self.encode_rows(table, ColumnEncoder(table.clone().into()))
     }
 }
 
@@ -67,7 +70,7 @@ fn count_leaves(column: &Column) -> usize {
     if matches!(column, Column::OtherTags(_)) { 2 } else { 1 }
 }
 
-pub struct ColumnEncoder;
+pub struct ColumnEncoder(pub Arc<Table>);
 
 impl RowEncoder for ColumnEncoder {
     type Output = ColumnBatch;
@@ -105,6 +108,7 @@ impl RowEncoder for ColumnEncoder {
     /// A batch may wait for the rest of its row group, whose size counts no spare capacity.
     fn finish_chunk(&self, batch: &mut ColumnBatch) {
         batch.leaves.iter_mut().for_each(Leaf::shrink_to_fit);
+        batch.table = Some(self.0.clone());
     }
 }
 

@@ -15,6 +15,7 @@ use crate::text::LineEnding;
 
 /// What the text of [`Pipeline::format`] is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum FormatMode {
     /// One output for all sources, with no byte order mark and one line ending. That is LF, unless
     /// the first chunk has verbatim records, which then keep their bytes.

@@ -43,6 +43,7 @@ pub struct RepairNote {
 
 /// The subject of a [`RepairNote`].
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum RepairNoteKind {
     /// The game is in another notation or language, and was left as written.
     Mismatch(NotationMismatch),

@@ -11,7 +11,7 @@ use stamma::export::arrow_array::cast::AsArray;
 use stamma::export::arrow_array::types::{Float64Type, Int32Type, Int64Type};
 use stamma::export::arrow_array::{RecordBatch, RecordBatchReader};
 use stamma::export::arrow_schema::ArrowError;
-use stamma::export::{ColumnError, LineFormat, RowKind, Table, Value};
+use stamma::export::{ColumnError, LineFormat, ParquetWriter, RowKind, Table, Value};
 use stamma::pipeline::{Event, Events, Pipeline};
 use stamma::stream::Source;
 
@@ -229,4 +229,20 @@ fn checked_tagless_games_are_reported_and_not_selected() {
     let error_counts =
         [false, true].map(|flag| open(flag).write_parquet(&table, Vec::new()).unwrap());
     assert_eq!(error_counts, [0, 1]);
+}
+
+#[test]
+fn parquet_writer_rejects_a_batch_of_another_table() {
+    let table = Table::select(RowKind::Game, ["White", "uci"]).unwrap();
+    for (row_kind, names) in [(RowKind::Game, ["Black", "uci"]), (RowKind::Move, ["White", "uci"])]
+    {
+        let (pipeline, other_table) =
+            (open_text(GAMES, 1), Table::select(row_kind, names).unwrap());
+        let mut writer = ParquetWriter::new(Vec::new(), &table, &pipeline).unwrap();
+        let result = pipeline.column_batches(&other_table).find_map(|event| match event {
+            Event::Chunk(chunk) => Some(writer.write(chunk.output)),
+            _ => None,
+        });
+        assert_eq!(result.unwrap().unwrap_err().kind(), io::ErrorKind::InvalidInput);
+    }
 }

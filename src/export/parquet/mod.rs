@@ -60,6 +60,7 @@ impl Pipeline {
 /// does not depend on the number of threads.
 pub struct ParquetWriter<W: Write> {
     file: SerializedFileWriter<W>,
+    table: Table,
     encoder: RowGroupEncoder,
     thread_count: NonZeroUsize,
     /// `None` until the first row group is full, and with one thread.
@@ -86,6 +87,7 @@ impl<W: Write + Send> ParquetWriter<W> {
         };
         Ok(Self {
             file,
+            table: table.clone(),
             encoder,
             thread_count: pipeline.parser_thread_count(),
             workers: None,
@@ -98,11 +100,14 @@ impl<W: Write + Send> ParquetWriter<W> {
     /// Adds the rows of `batch`, which must come from the same table.
     ///
     /// # Errors
-    /// Fails if the output does, or if `batch` has another number of columns.
+    /// Fails if the output does, or if `batch` has other columns or another row kind.
     pub fn write(&mut self, batch: ColumnBatch) -> io::Result<()> {
+        let has_same_schema = |table: &Table| {
+            (table.row_kind, &table.columns) == (self.table.row_kind, &self.table.columns)
+        };
         if batch.row_count == 0 {
             return Ok(());
-        } else if batch.leaves.len() != self.encoder.descriptors.len() {
+        } else if !batch.table.as_deref().is_some_and(has_same_schema) {
             let message = "the batch does not have the columns of the Parquet file";
             return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
         }

@@ -65,6 +65,7 @@ impl Sink<Repaired> for RepairSink {
                     self.totals.conflict_count += usize::from(disagreement.is_conflict());
                     (disagreement.to_string(), disagreement.is_conflict())
                 }
+                kind => (format!("{kind:?}"), false),
             };
             let index = chunk.first_record_index + note.index;
             let title = format_title(source.name(), index, note.description.as_deref());
