@@ -1,7 +1,6 @@
 //! The problems of the operations of a record.
 
 use std::any::Any;
-use std::fmt;
 use std::sync::Arc;
 
 use crate::diagnostic::{Code, DiagnosticKind, Quote};
@@ -14,41 +13,29 @@ use crate::diagnostic::{Code, DiagnosticKind, Quote};
 /// let parsed = parse("4k3/8/8/8/8/8/8/4K3 w - - id \"open");
 /// assert_eq!(parsed.diagnostics[0].problem(), Some(&Problem::UnclosedQuote));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "the messages in `Display` describe the fields")]
+#[expect(missing_docs, reason = "each message says what its fields are")]
 pub enum Problem {
+    #[error("{0} is not the name of an operation")]
     Opcode(Quote),
+    #[error("{0} is a distance to mate, not a move")]
     MateDistance(Quote),
+    #[error("{0} is kept as a note, and its digits are not read as a clock or a move number")]
     Clock(Quote),
+    #[error("this string has no closing quote")]
     UnclosedQuote,
+    #[error("the operation {0} takes one whole number")]
     Count(Quote),
+    #[error("the value of {0} is given twice")]
     Repeated(Quote),
     /// The message of an invalid move. [`Diagnostic::problem`](crate::diagnostic::Diagnostic::problem)
     /// also returns its typed cause, such as an [`explain::Illegal`](crate::explain::Illegal).
+    #[error("{0}")]
     Move(String),
+    #[error("expected one record, found several")]
     SecondRecord,
 }
-
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Opcode(text) => write!(f, "{text} is not the name of an operation"),
-            Self::MateDistance(text) => write!(f, "{text} is a distance to mate, not a move"),
-            Self::Clock(text) => write!(
-                f,
-                "{text} is kept as a note, and its digits are not read as a clock or a move number"
-            ),
-            Self::UnclosedQuote => write!(f, "this string has no closing quote"),
-            Self::Count(text) => write!(f, "the operation {text} takes one whole number"),
-            Self::Repeated(text) => write!(f, "the value of {text} is given twice"),
-            Self::Move(text) => write!(f, "{text}"),
-            Self::SecondRecord => write!(f, "expected one record, found several"),
-        }
-    }
-}
-
-impl std::error::Error for Problem {}
 
 impl DiagnosticKind for Problem {
     fn code(&self) -> Code {
@@ -78,20 +65,12 @@ impl DiagnosticKind for Problem {
 }
 
 /// The problem of a move, reported as a warning about its operand.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
 pub(super) struct InvalidMove {
     problem: Problem,
     cause: Arc<dyn DiagnosticKind>,
 }
-
-impl fmt::Display for InvalidMove {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { cause, .. } = self;
-        write!(f, "{cause}")
-    }
-}
-
-impl std::error::Error for InvalidMove {}
 
 impl InvalidMove {
     pub fn new(cause: Arc<dyn DiagnosticKind>) -> Self {

@@ -56,128 +56,58 @@ pub enum LostRight {
 /// let cause = &error.diagnostics()[0].problem::<Illegal>().unwrap().causes()[0];
 /// assert_eq!(cause.to_string(), "White's own pawn stands on d2");
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "the messages in `Display` describe the fields")]
+#[expect(missing_docs, reason = "each message says what its fields are")]
 pub enum Cause {
+    #[error("{color} has no {}{}", role.map_or("piece", Role::lowercase_name), format_origin(*file, *rank))]
     NoSuchPiece { color: Color, role: Option<Role>, file: Option<File>, rank: Option<Rank> },
+    #[error("{} cannot reach {to} in one move", format_pieces(*role, from))]
     CannotReach { role: Role, from: Vec<Square>, to: Square },
+    #[error("{piece} is blocked by {by}")]
     Blocked { piece: Placed, by: Placed },
+    #[error("{color}'s own {} stands on {}", piece.role.lowercase_name(), piece.square)]
     OwnPiece { color: Color, piece: Placed },
+    #[error("the pawn on {from} has nothing to capture on {to}")]
     NothingToCapture { from: Square, to: Square },
+    #[error("{piece} is pinned to the king by {by}")]
     Pinned { piece: Placed, by: Placed, king: Square },
+    #[error("the king on {king} is in check from {}, and would still be", format_list(by, "and"))]
     InCheck { king: Square, by: Vec<Placed> },
+    #[error("on {to} the king would be in check from {}", format_list(by, "and"))]
     IntoCheck { to: Square, by: Vec<Placed> },
+    #[error("{color} has no right to castle {side}{}", format_loss(*lost, *king, *rook))]
     CastlingRight { color: Color, side: CastlingSide, lost: LostRight, king: Square, rook: Square },
+    #[error("castling is blocked by {}", format_list(by, "and"))]
     CastlingBlocked { by: Vec<Placed> },
+    #[error("the king on {king} cannot castle while in check from {}", format_list(by, "and"))]
     CastlingInCheck { king: Square, by: Vec<Placed> },
+    #[error("the king would cross {square}, which is attacked by {}", format_list(by, "and"))]
     CastlingThroughCheck { square: Square, by: Vec<Placed> },
+    #[error("the king would land on {square}, which is attacked by {}", format_list(by, "and"))]
     CastlingIntoCheck { square: Square, by: Vec<Placed> },
+    #[error(
+        "the pawn on {pawn} has not just made a double step, so the pawn on {from} cannot take it \
+         en passant on {to}"
+    )]
     EnPassantLate { from: Square, to: Square, pawn: Square },
+    #[error("taking en passant empties {from} and {pawn}, which opens the king on {king} to {by}")]
     EnPassantExposes { from: Square, pawn: Square, king: Square, by: Placed },
+    #[error("the game is over: the king on {king} is checkmated by {}", format_list(by, "and"))]
     Checkmate { king: Square, by: Vec<Placed> },
+    #[error("the game is over: {color}, with the king on {king}, is stalemated")]
     Stalemate { color: Color, king: Square },
+    #[error("{} can each go to {to}", format_pieces(*role, from))]
     Ambiguous { role: Role, from: Vec<Square>, to: Square },
+    #[error("it is a move for {}, but it is {turn}'s turn{}", !*turn, format_move_number(*number))]
     WrongSide { turn: Color, number: Option<u64> },
+    #[error("{} missing", format_plies(*number, *color, *count))]
     MovesMissing { number: u64, color: Color, count: usize },
+    #[error("{} written twice", format_plies(*number, *color, *count))]
     MovesRepeated { number: u64, color: Color, count: usize },
+    #[error("{} are swapped", format_ply_pair(*number, *color, *distance))]
     MovesSwapped { number: u64, color: Color, distance: usize },
 }
-
-impl fmt::Display for Cause {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NoSuchPiece { color, role, file, rank } => write!(
-                f,
-                "{color} has no {}{}",
-                role.map_or("piece", Role::lowercase_name),
-                format_origin(*file, *rank)
-            ),
-            Self::CannotReach { role, from, to } => {
-                write!(f, "{} cannot reach {to} in one move", format_pieces(*role, from))
-            }
-            Self::Blocked { piece, by } => write!(f, "{piece} is blocked by {by}"),
-            Self::OwnPiece { color, piece } => write!(
-                f,
-                "{color}'s own {} stands on {}",
-                piece.role.lowercase_name(),
-                piece.square
-            ),
-            Self::NothingToCapture { from, to } => {
-                write!(f, "the pawn on {from} has nothing to capture on {to}")
-            }
-            Self::Pinned { piece, by, .. } => write!(f, "{piece} is pinned to the king by {by}"),
-            Self::InCheck { king, by } => write!(
-                f,
-                "the king on {king} is in check from {}, and would still be",
-                format_list(by, "and")
-            ),
-            Self::IntoCheck { to, by } => {
-                write!(f, "on {to} the king would be in check from {}", format_list(by, "and"))
-            }
-            Self::CastlingRight { color, side, lost, king, rook } => write!(
-                f,
-                "{color} has no right to castle {side}{}",
-                format_loss(*lost, *king, *rook)
-            ),
-            Self::CastlingBlocked { by } => {
-                write!(f, "castling is blocked by {}", format_list(by, "and"))
-            }
-            Self::CastlingInCheck { king, by } => write!(
-                f,
-                "the king on {king} cannot castle while in check from {}",
-                format_list(by, "and")
-            ),
-            Self::CastlingThroughCheck { square, by } => write!(
-                f,
-                "the king would cross {square}, which is attacked by {}",
-                format_list(by, "and")
-            ),
-            Self::CastlingIntoCheck { square, by } => write!(
-                f,
-                "the king would land on {square}, which is attacked by {}",
-                format_list(by, "and")
-            ),
-            Self::EnPassantLate { from, to, pawn } => write!(
-                f,
-                "the pawn on {pawn} has not just made a double step, so the pawn on {from} cannot take it \
-                 en passant on {to}"
-            ),
-            Self::EnPassantExposes { from, pawn, king, by } => write!(
-                f,
-                "taking en passant empties {from} and {pawn}, which opens the king on {king} to {by}"
-            ),
-            Self::Checkmate { king, by } => write!(
-                f,
-                "the game is over: the king on {king} is checkmated by {}",
-                format_list(by, "and")
-            ),
-            Self::Stalemate { color, king } => {
-                write!(f, "the game is over: {color}, with the king on {king}, is stalemated")
-            }
-            Self::Ambiguous { role, from, to } => {
-                write!(f, "{} can each go to {to}", format_pieces(*role, from))
-            }
-            Self::WrongSide { turn, number } => write!(
-                f,
-                "it is a move for {}, but it is {turn}'s turn{}",
-                !*turn,
-                format_move_number(*number)
-            ),
-            Self::MovesMissing { number, color, count } => {
-                write!(f, "{} missing", format_plies(*number, *color, *count))
-            }
-            Self::MovesRepeated { number, color, count } => {
-                write!(f, "{} written twice", format_plies(*number, *color, *count))
-            }
-            Self::MovesSwapped { number, color, distance } => {
-                write!(f, "{} are swapped", format_ply_pair(*number, *color, *distance))
-            }
-        }
-    }
-}
-
-impl std::error::Error for Cause {}
 
 /// Returns the subject and verb for `count` plies, of which the first is move `number` of `color`.
 fn format_plies(number: u64, color: Color, count: usize) -> String {

@@ -1,7 +1,5 @@
 //! The problems of a game, other than those of its move text.
 
-use std::fmt;
-
 use crate::chess::Outcome;
 use crate::diagnostic::{self, Code, Quote, format_list};
 use crate::fen;
@@ -14,89 +12,62 @@ use crate::fen;
 /// let parsed = parse(r#"[Variant "Atomic"] 1. e4"#);
 /// std::assert_matches!(parsed.diagnostics[0].problem(), Some(Problem::Variant(_)));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "the messages in `Display` describe the fields")]
+#[expect(missing_docs, reason = "each message says what its fields are")]
 pub enum Problem {
+    #[error("this tag has no name")]
     TagName,
+    #[error("this tag has no value in quotes")]
     TagValue,
+    #[error("the value of this tag has no closing quote")]
     UnclosedValue,
+    #[error("this tag has no closing `]`")]
     UnclosedTag,
+    #[error("this tag has no opening `[`")]
     TagOpeningBracket,
+    #[error("this tag has an extra bracket")]
     TagExtraBracket,
+    #[error("the name of this tag must be one word of letters, digits and underscores")]
     TagNameCharacter,
+    #[error("the value of this tag has a line break")]
     TagLineBreak,
+    #[error("this text is among the tags, but is not a tag")]
     TextAmongTags,
+    #[error("{value} cannot be the value of {name}: expected {expected}")]
     ImpossibleTagValue { name: Quote, value: Quote, expected: &'static str },
+    #[error("the tag {0} is given twice")]
     RepeatedTag(Quote),
+    #[error("the variant {0} is not supported")]
     Variant(Quote),
+    #[error("the moves end with {written}, but the `Result` tag says {tag}")]
     ResultAgainstTag { written: Outcome, tag: Outcome },
+    #[error("the result is given as {written}, but {}", match board {
+        Outcome::Win(color) => format!("{color} has given checkmate"),
+        _ => "the game ends in stalemate".into(),
+    })]
     ResultAgainstBoard { written: Outcome, board: Outcome },
+    #[error("the `FEN` tag is only a diagram: {}", format_list(.0, "and"))]
     Diagram(Vec<fen::Problem>),
+    #[error("{0} is illegal after the standard start, and the game has no `FEN` tag")]
     MissingFen(Quote),
+    #[error("this game is cut off")]
     Truncated,
+    #[error("this is HTML, not PGN")]
     Html,
+    #[error("this is Markdown, not PGN")]
     Markdown,
+    #[error("this is a FEN or EPD record, not PGN")]
     PositionRecord,
+    #[error("{0} is outside any game")]
     OutsideText(Quote),
+    #[error("this tag does not have the standard quotes and escapes")]
     TagSpelling,
+    #[error("expected one game, found none")]
     NoGame,
+    #[error("expected one game, found several")]
     SecondGame,
 }
-
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::TagName => write!(f, "this tag has no name"),
-            Self::TagValue => write!(f, "this tag has no value in quotes"),
-            Self::UnclosedValue => write!(f, "the value of this tag has no closing quote"),
-            Self::UnclosedTag => write!(f, "this tag has no closing `]`"),
-            Self::TagOpeningBracket => write!(f, "this tag has no opening `[`"),
-            Self::TagExtraBracket => write!(f, "this tag has an extra bracket"),
-            Self::TagNameCharacter => write!(
-                f,
-                "the name of this tag must be one word of letters, digits and underscores"
-            ),
-            Self::TagLineBreak => write!(f, "the value of this tag has a line break"),
-            Self::TextAmongTags => write!(f, "this text is among the tags, but is not a tag"),
-            Self::ImpossibleTagValue { name, value, expected } => {
-                write!(f, "{value} cannot be the value of {name}: expected {expected}")
-            }
-            Self::RepeatedTag(text) => write!(f, "the tag {text} is given twice"),
-            Self::Variant(text) => write!(f, "the variant {text} is not supported"),
-            Self::ResultAgainstTag { written, tag } => {
-                write!(f, "the moves end with {written}, but the `Result` tag says {tag}")
-            }
-            Self::ResultAgainstBoard { written, board } => write!(
-                f,
-                "the result is given as {written}, but {}",
-                match board {
-                    Outcome::Win(color) => format!("{color} has given checkmate"),
-                    _ => "the game ends in stalemate".into(),
-                }
-            ),
-            Self::Diagram(problems) => {
-                write!(f, "the `FEN` tag is only a diagram: {}", format_list(problems, "and"))
-            }
-            Self::MissingFen(text) => write!(
-                f,
-                "{text} is illegal after the standard start, and the game has no `FEN` tag"
-            ),
-            Self::Truncated => write!(f, "this game is cut off"),
-            Self::Html => write!(f, "this is HTML, not PGN"),
-            Self::Markdown => write!(f, "this is Markdown, not PGN"),
-            Self::PositionRecord => write!(f, "this is a FEN or EPD record, not PGN"),
-            Self::OutsideText(text) => write!(f, "{text} is outside any game"),
-            Self::TagSpelling => {
-                write!(f, "this tag does not have the standard quotes and escapes")
-            }
-            Self::NoGame => write!(f, "expected one game, found none"),
-            Self::SecondGame => write!(f, "expected one game, found several"),
-        }
-    }
-}
-
-impl std::error::Error for Problem {}
 
 impl diagnostic::DiagnosticKind for Problem {
     fn code(&self) -> Code {

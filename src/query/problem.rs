@@ -1,7 +1,5 @@
 //! The problems of a query.
 
-use std::fmt;
-
 use crate::combinator::CustomProblem;
 use crate::diagnostic::Code;
 use crate::text::Span;
@@ -14,65 +12,34 @@ use crate::text::Span;
 /// let error = r#"White = "Orlen"#.parse::<Query>().unwrap_err();
 /// assert_eq!(error.diagnostics()[0].problem(), Some(&Problem::UnclosedString));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "the messages in `Display` describe the fields")]
+#[expect(missing_docs, reason = "each message says what its fields are")]
 pub enum Problem {
     /// `found` is the next token, or `None` at the end of the query or string.
-    Unexpected {
-        expected: &'static str,
-        found: Option<String>,
-    },
-    MisspelledKeyword {
-        found: String,
-        keyword: &'static str,
-    },
+    #[error("expected {expected}, found {}", found.as_ref().map_or("nothing".into(), |token| format!("`{token}`")))]
+    Unexpected { expected: &'static str, found: Option<String> },
+    #[error("`{found}` is not a keyword; did you mean `{keyword}`?")]
+    MisspelledKeyword { found: String, keyword: &'static str },
+    #[error("this string has no closing quote")]
     UnclosedString,
+    #[error("this parenthesis is never closed")]
     UnclosedParenthesis,
+    #[error("`plies` is a number, and compares only with a number")]
     PliesOperand,
+    #[error("`{0}` is not a date")]
     Date(String),
+    #[error("this is not a piece, a count of empty squares or `?`")]
     PatternCharacter,
+    #[error("this rank has {0} squares; a rank has 8")]
     PatternRankLength(usize),
+    #[error("a pattern has 8 ranks, and this one has {0}")]
     PatternRankCount(usize),
+    #[error("this is not White's pieces, `v` and Black's pieces, with one king each")]
     Material,
+    #[error("parentheses and `not` nest deeper than the limit of {0}")]
     Depth(usize),
 }
-
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Unexpected { expected, found } => write!(
-                f,
-                "expected {expected}, found {}",
-                found.as_ref().map_or("nothing".into(), |token| format!("`{token}`"))
-            ),
-            Self::MisspelledKeyword { found, keyword } => {
-                write!(f, "`{found}` is not a keyword; did you mean `{keyword}`?")
-            }
-            Self::UnclosedString => write!(f, "this string has no closing quote"),
-            Self::UnclosedParenthesis => write!(f, "this parenthesis is never closed"),
-            Self::PliesOperand => write!(f, "`plies` is a number, and compares only with a number"),
-            Self::Date(text) => write!(f, "`{text}` is not a date"),
-            Self::PatternCharacter => {
-                write!(f, "this is not a piece, a count of empty squares or `?`")
-            }
-            Self::PatternRankLength(count) => {
-                write!(f, "this rank has {count} squares; a rank has 8")
-            }
-            Self::PatternRankCount(count) => {
-                write!(f, "a pattern has 8 ranks, and this one has {count}")
-            }
-            Self::Material => {
-                write!(f, "this is not White's pieces, `v` and Black's pieces, with one king each")
-            }
-            Self::Depth(limit) => {
-                write!(f, "parentheses and `not` nest deeper than the limit of {limit}")
-            }
-        }
-    }
-}
-
-impl std::error::Error for Problem {}
 
 impl Problem {
     /// Returns this problem at `span`, with its code and help.

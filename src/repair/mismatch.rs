@@ -1,7 +1,5 @@
 //! Recognition of move text that is in another notation, and so has no typing errors to repair.
 
-use std::fmt;
-
 use super::token::{MoveToken, Notation};
 use crate::chess::{Position, Role};
 use crate::diagnostic::Quote;
@@ -23,34 +21,22 @@ const RANK_LOOK_ALIKES: &str = "lIiZzASsbGTB";
 /// assert_eq!(sheet.notation_mismatch(), Some(&NotationMismatch::Language(Language::French)));
 /// assert!(sheet.reconstruct().is_empty());
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum NotationMismatch {
     /// The piece letters of this language fit the moves better than those of the selected one.
+    #[error("its moves have {0} piece letters")]
     Language(Language),
     /// The moves have the form `P-K4`.
+    #[error("its moves are in descriptive notation")]
     Descriptive,
     /// The moves have the form `5254`.
+    #[error("its moves are in ICCF numeric notation")]
     Iccf,
     /// A word stands among the moves, so that a move near it may be part of a remark.
+    #[error("its moves are mixed with prose, such as {0}, which belongs in a comment in braces")]
     Prose(Quote),
 }
-
-impl fmt::Display for NotationMismatch {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Language(language) => write!(f, "its moves have {language} piece letters"),
-            Self::Descriptive => write!(f, "its moves are in descriptive notation"),
-            Self::Iccf => write!(f, "its moves are in ICCF numeric notation"),
-            Self::Prose(text) => write!(
-                f,
-                "its moves are mixed with prose, such as {text}, which belongs in a comment in braces"
-            ),
-        }
-    }
-}
-
-impl std::error::Error for NotationMismatch {}
 
 /// The main line of a game, as the lexer splits it for one language.
 pub struct LexedLine {

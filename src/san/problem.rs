@@ -1,7 +1,5 @@
 //! The problems of move text, other than a move that is illegal in its position.
 
-use std::fmt;
-
 use super::ast::Check;
 use crate::chess::{Outcome, Role, Square};
 use crate::diagnostic::{self, Code, DiagnosticSink, Quote, Severity, format_list};
@@ -16,151 +14,79 @@ use crate::text::Span;
 /// let error = "e8".parse::<San>().unwrap_err();
 /// std::assert_matches!(error.diagnostics()[0].problem(), Some(Problem::PromotionMissing(_)));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "the messages in `Display` describe the fields")]
+#[expect(missing_docs, reason = "each message says what its fields are")]
 pub enum Problem {
+    #[error("{0} is not a move")]
     Unreadable(Quote),
+    #[error("{0} has a space inside it; a move is one word")]
     SpaceInside(Quote),
+    #[error("{text} has a letter in place of a digit; the result is written `{meant}`")]
     LetterInResult { text: Quote, meant: Outcome },
+    #[error("{0} passes the turn, and the rules do not allow that")]
     Pass(Quote),
+    #[error("expected a move, found no text")]
     NoMove,
+    #[error("{0} follows the move; expected only one")]
     AfterMove(Quote),
+    #[error("{text} is not a move: there is no {place}")]
     OffBoard { text: Quote, place: String },
+    #[error("{text} has the {script} letter `{letter}`, which only looks like the Latin `{twin}`")]
     LookAlike { text: Quote, script: &'static str, letter: char, twin: char },
+    #[error("{text} has a piece letter of {}, not of {reading}", format_list(languages, "or"))]
     ForeignLetter { text: Quote, languages: Vec<Language>, reading: Language },
+    #[error("{0} is not a move: the letter of a file is written in lower case")]
     UppercaseFile(Quote),
+    #[error("{0} is read as a pawn move, but `P` is the knight in Dutch")]
     DoubtfulLetter(Quote),
+    #[error("{text} is impossible on any board: no {} moves that way", role.lowercase_name())]
     Impossible { text: Quote, role: Role },
+    #[error("a pawn that reaches {0} must promote, and the move does not say to what")]
     PromotionMissing(Square),
+    #[error("a pawn cannot promote on {0}, which is not on the last rank")]
     PromotionEarly(Square),
+    #[error("a {} cannot promote; only a pawn can", .0.lowercase_name())]
     PromotionOfPiece(Role),
+    #[error("a pawn cannot promote to a {}", .0.lowercase_name())]
     PromotionTo(Role),
+    #[error("{text} is marked as a capture, but takes nothing on {square}")]
     FalseCapture { text: Quote, square: Square },
+    #[error("{0} is marked as en passant, but is not")]
     FalseEnPassant(Quote),
+    #[error("{text} is marked as {}, but {truth}", if *mark == Check::Mate { "mate" } else { "check" })]
     FalseCheck { text: Quote, mark: Check, truth: String },
+    #[error("this move is numbered {written}, but it is move {expected}")]
     MoveNumber { written: u64, expected: u64 },
+    #[error("{0} is not the number of the next move, and no move follows it")]
     StrayNumber(Quote),
+    #[error("{text} is {}", if standard.is_empty() { "not standard here".into() } else { format!("written `{standard}` in standard notation") })]
     Spelling { text: Quote, standard: String },
+    #[error("{0} stands for a move or a character that could not be read")]
     LostMove(Quote),
+    #[error("{0} is not a move; the null move is written `--`")]
     NullSpelling(Quote),
+    #[error("{0} drops a piece, as in crazyhouse, which is not supported")]
     Drop(Quote),
+    #[error("{0} is in descriptive notation; only algebraic notation is supported")]
     Descriptive(Quote),
+    #[error("{0} is a result, but the variation goes on after it")]
     ResultInVariation(Quote),
+    #[error("{0} follows the result on the same line")]
     AfterResult(Quote),
+    #[error("{0} is not a move, and the input contains no game")]
     NoGame(Quote),
+    #[error("this variation starts with {text}, but it replaces {replaced}")]
     MisplacedVariation { text: Quote, replaced: Quote, is_late: bool },
+    #[error("this comment is never closed")]
     UnclosedComment,
+    #[error("this variation is never closed")]
     UnclosedVariation,
+    #[error("this `{0}` closes nothing")]
     StrayBracket(char),
+    #[error("this variation has no move to replace")]
     EarlyVariation,
 }
-
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Unreadable(text) => write!(f, "{text} is not a move"),
-            Self::SpaceInside(text) => {
-                write!(f, "{text} has a space inside it; a move is one word")
-            }
-            Self::LetterInResult { text, meant } => write!(
-                f,
-                "{text} has a letter in place of a digit; the result is written `{meant}`"
-            ),
-            Self::Pass(text) => {
-                write!(f, "{text} passes the turn, and the rules do not allow that")
-            }
-            Self::NoMove => write!(f, "expected a move, found no text"),
-            Self::AfterMove(text) => write!(f, "{text} follows the move; expected only one"),
-            Self::OffBoard { text, place } => {
-                write!(f, "{text} is not a move: there is no {place}")
-            }
-            Self::LookAlike { text, script, letter, twin } => write!(
-                f,
-                "{text} has the {script} letter `{letter}`, which only looks like the Latin `{twin}`"
-            ),
-            Self::ForeignLetter { text, languages, reading } => write!(
-                f,
-                "{text} has a piece letter of {}, not of {reading}",
-                format_list(languages, "or")
-            ),
-            Self::UppercaseFile(text) => {
-                write!(f, "{text} is not a move: the letter of a file is written in lower case")
-            }
-            Self::DoubtfulLetter(text) => {
-                write!(f, "{text} is read as a pawn move, but `P` is the knight in Dutch")
-            }
-            Self::Impossible { text, role } => write!(
-                f,
-                "{text} is impossible on any board: no {} moves that way",
-                role.lowercase_name()
-            ),
-            Self::PromotionMissing(square) => write!(
-                f,
-                "a pawn that reaches {square} must promote, and the move does not say to what"
-            ),
-            Self::PromotionEarly(square) => {
-                write!(f, "a pawn cannot promote on {square}, which is not on the last rank")
-            }
-            Self::PromotionOfPiece(role) => {
-                write!(f, "a {} cannot promote; only a pawn can", role.lowercase_name())
-            }
-            Self::PromotionTo(role) => {
-                write!(f, "a pawn cannot promote to a {}", role.lowercase_name())
-            }
-            Self::FalseCapture { text, square } => {
-                write!(f, "{text} is marked as a capture, but takes nothing on {square}")
-            }
-            Self::FalseEnPassant(text) => write!(f, "{text} is marked as en passant, but is not"),
-            Self::FalseCheck { text, mark, truth } => write!(
-                f,
-                "{text} is marked as {}, but {truth}",
-                if *mark == Check::Mate { "mate" } else { "check" }
-            ),
-            Self::MoveNumber { written, expected } => {
-                write!(f, "this move is numbered {written}, but it is move {expected}")
-            }
-            Self::StrayNumber(text) => {
-                write!(f, "{text} is not the number of the next move, and no move follows it")
-            }
-            Self::Spelling { text, standard } => write!(
-                f,
-                "{text} is {}",
-                if standard.is_empty() {
-                    "not standard here".into()
-                } else {
-                    format!("written `{standard}` in standard notation")
-                }
-            ),
-            Self::LostMove(text) => {
-                write!(f, "{text} stands for a move or a character that could not be read")
-            }
-            Self::NullSpelling(text) => {
-                write!(f, "{text} is not a move; the null move is written `--`")
-            }
-            Self::Drop(text) => {
-                write!(f, "{text} drops a piece, as in crazyhouse, which is not supported")
-            }
-            Self::Descriptive(text) => {
-                write!(f, "{text} is in descriptive notation; only algebraic notation is supported")
-            }
-            Self::ResultInVariation(text) => {
-                write!(f, "{text} is a result, but the variation goes on after it")
-            }
-            Self::AfterResult(text) => write!(f, "{text} follows the result on the same line"),
-            Self::NoGame(text) => write!(f, "{text} is not a move, and the input contains no game"),
-            Self::MisplacedVariation { text, replaced, .. } => {
-                write!(f, "this variation starts with {text}, but it replaces {replaced}")
-            }
-            Self::UnclosedComment => write!(f, "this comment is never closed"),
-            Self::UnclosedVariation => write!(f, "this variation is never closed"),
-            Self::StrayBracket(bracket) => write!(f, "this `{bracket}` closes nothing"),
-            Self::EarlyVariation => write!(f, "this variation has no move to replace"),
-        }
-    }
-}
-
-impl std::error::Error for Problem {}
 
 impl Problem {
     /// Reports advice unless the text of `source` at `span` equals `standard`.

@@ -1,7 +1,5 @@
 //! The error of building or editing a game.
 
-use std::fmt;
-
 use crate::chess::IllegalMove;
 use crate::diagnostic::Limit;
 
@@ -13,76 +11,43 @@ use crate::diagnostic::Limit;
 ///
 /// assert_eq!(Builder::new(Position::START).tag("My tag", "").unwrap_err(), BuildError::TagName);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message documents its variant")]
 pub enum BuildError {
-    IllegalMove(IllegalMove),
+    #[error(transparent)]
+    IllegalMove(#[from] IllegalMove),
     /// The parser would reject the written game for its length, depth or number of tags.
-    Limit(Limit),
+    #[error(transparent)]
+    Limit(#[from] Limit),
+    #[error("a tag name must be an ASCII letter or digit, followed by those or by `_+#=:-`")]
     TagName,
+    #[error(
+        "`FEN`, `SetUp`, `Variant` and `Result` follow from the start position and the outcome"
+    )]
     ReservedTag,
+    #[error("a tag value cannot contain a line break or another control character")]
     TagValue,
+    #[error("a `Result` tag must be `1-0`, `0-1`, `1/2-1/2` or `*`")]
     ResultValue,
+    #[error("a variation replaces the last move of its line, and the line has no move")]
     NoMoveToReplace,
+    #[error("no variation is open")]
     NoOpenVariation,
+    #[error("the node was removed, or belongs to another tree")]
     UnknownNode,
+    #[error("the operation needs a move, and the root node has none")]
     RootNode,
+    #[error("the trees have different start positions")]
     DifferentStart,
+    #[error("the game has errors, so a tree would lack part of its text")]
     GameHasErrors,
+    #[error(
+        "the game was parsed with less than `Detail::Full`, so a tree would lack its annotations"
+    )]
     IncompleteDetail,
+    #[error("the game has no legal start position")]
     NoStartPosition,
-}
-
-impl fmt::Display for BuildError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::IllegalMove(error) => fmt::Display::fmt(error, f),
-            Self::Limit(error) => fmt::Display::fmt(error, f),
-            Self::TagName => write!(
-                f,
-                "a tag name must be an ASCII letter or digit, followed by those or by `_+#=:-`"
-            ),
-            Self::ReservedTag => write!(
-                f,
-                "`FEN`, `SetUp`, `Variant` and `Result` follow from the start position and the outcome"
-            ),
-            Self::TagValue => {
-                write!(f, "a tag value cannot contain a line break or another control character")
-            }
-            Self::ResultValue => write!(f, "a `Result` tag must be `1-0`, `0-1`, `1/2-1/2` or `*`"),
-            Self::NoMoveToReplace => write!(
-                f,
-                "a variation replaces the last move of its line, and the line has no move"
-            ),
-            Self::NoOpenVariation => write!(f, "no variation is open"),
-            Self::UnknownNode => write!(f, "the node was removed, or belongs to another tree"),
-            Self::RootNode => write!(f, "the operation needs a move, and the root node has none"),
-            Self::DifferentStart => write!(f, "the trees have different start positions"),
-            Self::GameHasErrors => {
-                write!(f, "the game has errors, so a tree would lack part of its text")
-            }
-            Self::IncompleteDetail => write!(
-                f,
-                "the game was parsed with less than `Detail::Full`, so a tree would lack its annotations"
-            ),
-            Self::NoStartPosition => write!(f, "the game has no legal start position"),
-        }
-    }
-}
-
-impl std::error::Error for BuildError {}
-
-impl From<IllegalMove> for BuildError {
-    fn from(error: IllegalMove) -> Self {
-        Self::IllegalMove(error)
-    }
-}
-
-impl From<Limit> for BuildError {
-    fn from(error: Limit) -> Self {
-        Self::Limit(error)
-    }
 }
 
 impl miette::Diagnostic for BuildError {}
