@@ -35,6 +35,8 @@ pub use crate::fen::grammar::{board, fen_row, piece};
 #[cfg(feature = "pgn")]
 pub use crate::legal_move::{legal_move, legal_move_with};
 #[cfg(feature = "pgn")]
+pub use crate::notation::grammar::{move_pattern, move_pattern_with};
+#[cfg(feature = "pgn")]
 pub use crate::pgn::parsers::{TagPair, comment, move_number, tag_pair};
 pub use crate::robot::grammar::robot_step;
 pub use crate::rotation::grammar::rotation_command;

@@ -173,8 +173,9 @@ fn resolve_token(
     None
 }
 
+/// Reports why `token` gives no legal move in `position`.
 #[cold]
-fn report_failed_move(
+pub fn report_failed_move(
     position: &Position,
     token: Spanned<Option<MoveSyntax>>,
     source: &[u8],

@@ -81,6 +81,8 @@ mod language;
 #[cfg(feature = "pgn")]
 mod legal_move;
 mod macros;
+#[cfg(feature = "pgn")]
+pub mod notation;
 mod options;
 #[cfg(feature = "pgn")]
 pub mod pgn;
@@ -118,7 +120,9 @@ pub use chess::{
 pub use diagnostic::{Error, Parsed};
 pub use language::{Language, UnknownLanguage};
 pub use nom;
-pub use options::{Detail, Options};
+#[cfg(feature = "pgn")]
+pub use notation::MovePattern;
+pub use options::{Detail, Notation, Options};
 #[cfg(feature = "pgn")]
 pub use san::San;
 #[cfg(feature = "pgn")]

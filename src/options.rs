@@ -17,12 +17,47 @@ use crate::language::Language;
 #[must_use]
 pub struct Options {
     pub(crate) language: Language,
+    pub(crate) notation: Option<Notation>,
     pub(crate) detail: Detail,
     pub(crate) chess960: bool,
     pub(crate) variants: bool,
     pub(crate) advice: bool,
     pub(crate) max_depth: usize,
     pub(crate) max_length: usize,
+}
+
+/// A way to write a move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Notation {
+    /// Standard algebraic notation: `Nf3`.
+    #[default]
+    San,
+    /// Long algebraic notation: `Ng1-f3`.
+    Long,
+    /// SAN with a symbol for each piece: `♘f3`.
+    Figurine,
+    /// The coordinates of the Universal Chess Interface: `g1f3`.
+    Uci,
+    /// The numeric notation of correspondence chess: `7163`.
+    Iccf,
+    /// English descriptive notation: `N-KB3`.
+    Descriptive,
+    /// English words, for speech and screen readers: `knight to f3`.
+    Words,
+}
+
+impl Notation {
+    /// Every notation.
+    pub const ALL: &[Self] = &[
+        Self::San,
+        Self::Long,
+        Self::Figurine,
+        Self::Uci,
+        Self::Iccf,
+        Self::Descriptive,
+        Self::Words,
+    ];
 }
 
 /// How much of each game to check and keep. Less is faster.
@@ -82,6 +117,7 @@ impl Options {
     pub const fn new() -> Self {
         Self {
             language: Language::English,
+            notation: None,
             detail: Detail::Full,
             chess960: false,
             variants: false,
@@ -94,6 +130,11 @@ impl Options {
     /// Selects the language of the piece letters.
     pub const fn language(self, language: Language) -> Self {
         Self { language, ..self }
+    }
+
+    /// Names the notation of moves, which settles a text that reads differently in another.
+    pub const fn notation(self, notation: Notation) -> Self {
+        Self { notation: Some(notation), ..self }
     }
 
     /// Selects how much of each game is checked and kept.

@@ -10,6 +10,7 @@ mod command;
 mod omission_claims;
 
 mod dedupe;
+mod descriptive;
 mod export;
 mod fix;
 mod games;

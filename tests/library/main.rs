@@ -40,6 +40,8 @@ mod limits;
 #[cfg(feature = "pgn")]
 mod literals;
 #[cfg(feature = "pgn")]
+mod notation;
+#[cfg(feature = "pgn")]
 mod pgn_reading;
 #[cfg(feature = "pgn")]
 mod pgn_writing;
