@@ -27,6 +27,7 @@
 //! | Parse or format one value | [`Square`], [`Board`], [`Position`], [`San`], [`Outcome`] |
 //! | Use chess notation in your own grammar | [`combinator`], [`nom`] |
 //! | Find and play moves | [`Position::parse_move`], [`Position::find_move`], [`Position::iter_legal_moves`], [`Position::play`] |
+//! | Read and write a move in any notation | [`Position::interpret_move`], [`Position::format_move`], [`notation`] |
 //! | Query attacks and pins | [`Position::attackers`], [`Position::checkers`], [`Position::pinned`], [`Bitboard`] |
 //! | Detect transpositions and draws | [`Position::zobrist_hash`], [`Position::is_insufficient_material`], [`pgn::Game::is_threefold_repetition`] |
 //! | Parse games | [`pgn::Reader`], [`pgn::parse`], and [`stream`] for threads |
@@ -135,6 +136,7 @@ pub use text::{Span, Spanned};
 #[doc = include_str!("../docs/literals.md")]
 #[doc = include_str!("../docs/combinators.md")]
 #[doc = include_str!("../docs/games.md")]
+#[doc = include_str!("../docs/notations.md")]
 #[doc = include_str!("../docs/positions.md")]
 #[doc = include_str!("../docs/query.md")]
 #[doc = include_str!("../docs/repair.md")]

@@ -136,6 +136,12 @@ fn compare_parsing(samples: &[&Sample]) -> BenchResult {
         samples,
         |sample| count_value(sample.position.parse_move(&sample.san).ok()),
         |sample| count_value(parse_peer_move(&sample.peer_position, &sample.san)),
+    )?;
+    compare_job(
+        "interpret a move in SAN",
+        samples,
+        |sample| count_value(sample.position.interpret_move(&sample.san).ok()),
+        |sample| count_value(parse_peer_move(&sample.peer_position, &sample.san)),
     )
 }
 

@@ -6,8 +6,10 @@ use super::report::{report_ambiguity, report_no_match};
 use super::wings::Wings;
 use crate::chess::{Move, Movement, Position, Role};
 use crate::diagnostic::{DiagnosticSink, Error, Parsed};
+use crate::language::Language;
 use crate::options::{Notation, Options};
-use crate::san::{self, MoveSyntax, parse_exact_move};
+use crate::san::{self, move_token, parse_exact_move};
+use crate::syntax::primitives::parse_all;
 use crate::text::{Span, trim_end_whitespace};
 
 impl Position {
@@ -45,7 +47,8 @@ impl Position {
     /// ```
     pub fn interpret_move_with(&self, text: &str, options: Options) -> Parsed<Option<Move>> {
         let (source, mut sink) = (text.as_bytes(), DiagnosticSink::default());
-        if let Some(mv) = self.interpret_fast(source, options) {
+        let standard_move = self.interpret_fast(source, options);
+        if let Some(mv) = standard_move.or_else(|| self.interpret_special_fast(source, options)) {
             return Parsed { value: Some(mv), diagnostics: Vec::new() };
         }
         let input = skip_move_number(source);
@@ -66,14 +69,22 @@ impl Position {
 
     /// Fast path for standard SAN that has no other reading.
     #[inline]
-    pub(super) fn interpret_fast(&self, text: &[u8], options: Options) -> Option<Move> {
+    fn interpret_fast(&self, text: &[u8], options: Options) -> Option<Move> {
         let syntax = parse_exact_move(text, options.language)?;
         let (san, mv) = (syntax.san(), self.resolve_fast(syntax)?.pack());
         let is_standard = san.with_check(None).is_minimal(mv.is_capture())
-            || MoveSyntax::new(self.unmarked_san(mv)).san() == san.with_check(None);
+            || self.unmarked_san(mv) == san.with_check(None);
         let has_true_check =
             san.check().is_none_or(|check| self.after(mv).check_mark() == Some(check));
         (is_standard && has_true_check).then_some(mv)
+    }
+
+    /// Fast path for the standard SAN of castling, a promotion or en passant.
+    fn interpret_special_fast(&self, text: &[u8], options: Options) -> Option<Move> {
+        let syntax = parse_all(|input| move_token(input, options.language), text)?;
+        let mv = self.resolve(syntax, &mut || false).filter(|mv| !mv.is_null())?;
+        let (bytes, length) = { *self }.make_move_returning_san(mv).to_ascii_bytes();
+        (options.language == Language::English && *text == bytes[..length]).then_some(mv)
     }
 
     /// Returns the legal moves that `readings` of one prefix of `input` may mean.
@@ -92,11 +103,14 @@ impl Position {
             matches.extend(fitting.map(|reading| (mv, reading)));
         }
         let is_exact = |&&(mv, reading): &&(Move, &Reading)| {
+            let text = &input[..reading.unmarked_length];
+            let format =
+                |notation| format_unmarked(self, mv, notation, options.language).into_bytes();
+            let coordinates = text.iter().filter(|byte| !matches!(byte, b' ' | b'-'));
             matches!(reading.notation, Notation::San | Notation::Uci)
-                && [Notation::San, Notation::Uci, Notation::Long].into_iter().any(|notation| {
-                    format_unmarked(self, mv, notation, options.language).as_bytes()
-                        == &input[..reading.unmarked_length]
-                })
+                && (text == format(Notation::San)
+                    || text == format(Notation::Long)
+                    || coordinates.eq(&format(Notation::Uci)))
         };
         if let Some(&(mv, _)) = matches.iter().find(is_exact) {
             return vec![mv];

@@ -5,6 +5,8 @@
 use super::confusion::substitution_cost;
 use super::token::{MoveToken, Notation};
 use crate::chess::{Bitboard, File, Move, Piece, Position, Rank, Role};
+use crate::notation::MovePattern;
+use crate::notation::grammar::parse_shorthand;
 use crate::san::{Check, InvalidMove, MoveSyntax, San};
 use crate::text::{decode_chars, find_latin_homoglyph, is_dash};
 
@@ -19,6 +21,8 @@ const OMITTED_PROMOTION_COST: f32 = 2.5;
 const REDUNDANT_ORIGIN_COST: f32 = 3.5;
 /// Each coordinate that a capture omits, and a victim that it names, as in `dxc` and `NxN`.
 const SHORTHAND_COST: f32 = 1.2;
+/// Shorthand that fits its move, even if SAN would add an origin to tell two pieces apart.
+const MAX_EXACT_SHORTHAND_COST: f32 = 3.0 * SHORTHAND_COST;
 const EXTRA_CHARACTER_COST: f32 = 7.5;
 /// A target with its rank first, as in `N3f`.
 const TRANSPOSITION_COST: f32 = 2.0;
@@ -88,6 +92,8 @@ pub struct Spelling {
     has_trailing_marker: bool,
     is_transposed: bool,
     suggestions: Vec<San>,
+    /// The capture that the token names, if it is shorthand without an error.
+    shorthand: Option<MovePattern>,
     omission_costs: OmissionCosts,
 }
 
@@ -108,6 +114,7 @@ impl Spelling {
             has_trailing_marker: false,
             is_transposed: false,
             suggestions: Vec::new(),
+            shorthand: None,
             omission_costs,
         };
         if let Some(san) = syntax.map(MoveSyntax::san) {
@@ -140,6 +147,7 @@ impl Spelling {
             spelling.is_transposed = true;
         }
         spelling.suggestions = InvalidMove::diagnose(source, notation.language).suggestions;
+        spelling.shorthand = parse_shorthand(source, notation.language);
         spelling
     }
 
@@ -196,6 +204,8 @@ impl Spelling {
             0.0
         } else if self.suggestions.iter().any(|&san| matches_move(san, mv)) {
             SUGGESTED_COST
+        } else if self.shorthand.is_some_and(|pattern| pattern.matches(before, mv)) {
+            self.character_cost(before, mv).min(MAX_EXACT_SHORTHAND_COST)
         } else {
             self.character_cost(before, mv)
         };

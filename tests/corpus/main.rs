@@ -14,6 +14,7 @@ mod descriptive;
 mod export;
 mod fix;
 mod games;
+mod notation;
 mod omissions;
 mod positions;
 mod tree;

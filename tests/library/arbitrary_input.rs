@@ -55,6 +55,11 @@ fn epd_invariants_hold() {
 }
 
 #[test]
+fn notation_invariants_hold() {
+    generate_mutated_inputs().for_each(|text| invariants::assert_notation_invariants(&text));
+}
+
+#[test]
 fn san_invariants_hold() {
     generate_mutated_inputs().for_each(|text| invariants::assert_san_invariants(&text));
 }

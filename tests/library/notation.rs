@@ -188,7 +188,9 @@ fn text_with_two_readings_gives_no_move_and_lists_them() {
             parse_position(OPEN).interpret_move_with(text, Options::new().notation(notation));
         assert_eq!(parsed.value.unwrap().to_string(), expected);
     }
-    assert_eq!(interpret(OPEN, "b1d2").unwrap(), "b1d2");
+    for text in ["b1d2", "b1 d2", "b1-d2"] {
+        assert_eq!(interpret(OPEN, text).unwrap(), "b1d2");
+    }
 }
 
 #[test]

@@ -4,7 +4,8 @@ use miette::{GraphicalReportHandler, GraphicalTheme};
 use stamma::diagnostic::Diagnostic;
 use stamma::pgn::{Game, Games, Variation};
 use stamma::{
-    Board, Detail, Language, Options, Position, San, boxes, epd, fen, pgn, robot, rotation, san,
+    Board, Detail, Language, MovePattern, Notation, Options, Position, San, boxes, epd, fen, pgn,
+    robot, rotation, san,
 };
 
 /// Asserts that each report renders without control characters, and that its spans are in `source`.
@@ -77,6 +78,43 @@ pub fn assert_san_invariants(source: &[u8]) {
         {
             assert_diagnostics_render(source, error.diagnostics());
         }
+    }
+}
+
+pub fn assert_notation_invariants(source: &[u8]) {
+    const FENS: [&str; 3] = [
+        "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
+        "3b3k/4P3/8/6pP/2n5/1P6/4B3/RN2K2R w KQ g6 0 1",
+        "r3k2r/1n3n2/8/8/Pp6/2N1B3/6p1/4K2R b Kkq a3 0 1",
+    ];
+    let Ok(text) = str::from_utf8(source) else { return };
+    let position: Position = FENS[source.len() % FENS.len()].parse().unwrap();
+    let language = [Language::English, Language::Russian][usize::from(!text.is_ascii())];
+    for options in
+        [Options::new().language(language), Options::new().notation(Notation::Descriptive)]
+    {
+        let parsed = position.interpret_move_with(text, options);
+        assert_diagnostics_render(source, &parsed.diagnostics);
+        assert_eq!(parsed.value.is_none(), parsed.has_errors());
+        assert!(
+            parsed.value.is_none_or(|mv| position.complete_move_with(text, options).contains(&mv))
+        );
+
+        let line = position.parse_line_with(text, options);
+        assert_diagnostics_render(source, &line.diagnostics);
+        let notation = Notation::ALL[source.len() % Notation::ALL.len()];
+        let formatted = position.format_line(&line.value, notation, Language::English).unwrap();
+        assert_eq!(position.parse_line(&formatted).unwrap(), line.value, "{formatted}");
+    }
+    // The strict parser and the lenient one never disagree on a move.
+    if let (Ok(strict), Ok(lenient)) = (position.parse_move(text), position.interpret_move(text)) {
+        assert_eq!(strict, lenient);
+    }
+    match text.parse::<MovePattern>() {
+        Ok(pattern) => {
+            assert!(pattern.find_moves(&position).iter().all(|&mv| position.is_legal(mv)))
+        }
+        Err(error) => assert_diagnostics_render(source, error.diagnostics()),
     }
 }
 

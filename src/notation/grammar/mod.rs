@@ -16,6 +16,7 @@ use self::tokens::Dialect;
 pub use self::tokens::{skip_move_number, skip_punctuation};
 use super::pattern::MovePattern;
 use crate::diagnostic::Error;
+use crate::language::Language;
 use crate::options::{Notation, Options};
 use crate::syntax::primitives::{Text, parse_bytes};
 use crate::syntax::{Expectation, GrammarError, no_match};
@@ -56,6 +57,19 @@ pub fn list_readings(input: &[u8], options: Options, is_pattern: bool) -> Vec<Re
         }
     }
     readings
+}
+
+/// Returns the pattern of a capture that does not name its destination, such as `dxc` or `NxN`.
+pub fn parse_shorthand(token: &[u8], language: Language) -> Option<MovePattern> {
+    let (dialect, mut shorthand) =
+        (Dialect { language, allows_spaces: false, is_pattern: true }, None);
+    algebraic::visit_readings(token, dialect, &mut |_, rest, pattern| {
+        let is_shorthand = pattern.is_capture == Some(true) && pattern.destinations.more_than_one();
+        if let (true, Ok(([], _))) = (is_shorthand, tokens::markers(rest, pattern)) {
+            shorthand = Some(pattern);
+        }
+    });
+    shorthand.filter(|_| !token.contains(&b'?'))
 }
 
 /// Parses a [`MovePattern`] in any notation, without a position.
