@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::chess::Role;
 
-/// The language whose piece letters a text uses. Output is always in English.
+/// The language whose piece letters a text uses.
 ///
 /// It parses from its English name or its two-letter code.
 ///

@@ -17,6 +17,8 @@ use crate::language::Language;
 #[must_use]
 pub struct Options {
     pub(crate) language: Language,
+    /// The languages to try beside `language`, as one bit for each.
+    other_languages: u16,
     pub(crate) notation: Option<Notation>,
     pub(crate) detail: Detail,
     pub(crate) chess960: bool,
@@ -117,6 +119,7 @@ impl Options {
     pub const fn new() -> Self {
         Self {
             language: Language::English,
+            other_languages: 0,
             notation: None,
             detail: Detail::Full,
             chess960: false,
@@ -129,10 +132,45 @@ impl Options {
 
     /// Selects the language of the piece letters.
     pub const fn language(self, language: Language) -> Self {
-        Self { language, ..self }
+        Self { language, other_languages: 0, ..self }
+    }
+
+    /// Selects for each game the one of `languages` in which it has no error, or else the one in
+    /// which most of it is legal. A game that has different moves in two of them is an error.
+    ///
+    /// Text other than a game is read in the first. An empty list selects English.
+    ///
+    /// ```
+    /// # #[cfg(feature = "pgn")] {
+    /// use stamma::{Language, Options, pgn};
+    ///
+    /// let options = Options::new().languages(&[Language::English, Language::German]);
+    /// let games = pgn::parse_with("1. Nf3 * 1. Sf3 *", options).value;
+    /// assert_eq!(games[0].moves(), games[1].moves());
+    /// # }
+    /// ```
+    pub fn languages(self, languages: &[Language]) -> Self {
+        let language = languages.first().copied().unwrap_or_default();
+        let others = languages.iter().filter(|&&other| other != language);
+        let other_languages = others.fold(0, |bits, &other| bits | 1 << other as u16);
+        Self { language, other_languages, ..self }
+    }
+
+    #[cfg(feature = "pgn")]
+    pub(crate) fn has_several_languages(self) -> bool {
+        self.other_languages != 0
+    }
+
+    /// Returns the selected languages, starting with `language`.
+    #[cfg(feature = "pgn")]
+    pub(crate) fn iter_languages(self) -> impl Iterator<Item = Language> {
+        let is_selected = move |&other: &Language| self.other_languages >> other as u16 & 1 == 1;
+        std::iter::once(self.language).chain(Language::all().filter(is_selected))
     }
 
     /// Names the notation of moves, which settles a text that reads differently in another.
+    ///
+    /// A game in descriptive or ICCF notation, or in words, is read only if that notation is named.
     pub const fn notation(self, notation: Notation) -> Self {
         Self { notation: Some(notation), ..self }
     }

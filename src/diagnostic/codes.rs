@@ -207,8 +207,10 @@ codes! {
     SanWrongSide = "san::wrong_side", Error, "the other side's move", "check" <- "1. e4 e5 2. Nf3 3. Bb5";
     /// A `?` stands for a move, or a character of a move, that could not be read.
     SanLostMove = "san::lost_move", Error, "not readable", "check" <- "1. e4 e5 2. ??? Nc6 3. Bb5";
-    /// A game is in descriptive notation, such as `P-K4`. Only algebraic notation is supported.
+    /// A game is in descriptive notation, such as `P-K4`. It is read only if that notation is selected.
     SanDescriptive = "san::descriptive", Error, "descriptive notation", "check" <- "1. P-K4 P-K4";
+    /// A game is in ICCF numeric notation, such as `5254`. It is read only if that notation is selected.
+    SanIccf = "san::iccf", Error, "ICCF notation", "check" <- "1. 5254 5755";
     /// A variation replaces the move before it, and this one starts with another move number or
     /// the other side's move.
     SanMisplacedVariation = "san::misplaced_variation", Error, "this variation",

@@ -7,8 +7,9 @@ use super::problem::Problem;
 use super::report::{report_ambiguity, report_no_match};
 use super::wings::Wings;
 use crate::chess::{Move, Position};
-use crate::diagnostic::{DiagnosticSink, Error, Parsed};
+use crate::diagnostic::{DiagnosticSink, Error, Parsed, Quote};
 use crate::options::{Notation, Options};
+use crate::san;
 use crate::san::parsers::{glyph, outcome};
 use crate::syntax::primitives::skip_whitespace;
 use crate::text::{Span, Spanned};
@@ -86,8 +87,12 @@ pub(crate) struct LineSearch {
 
 impl LineSearch {
     pub fn new(start: Position, options: Options) -> Self {
-        let hypotheses =
-            vec![Hypothesis { position: start, wings: Wings::new(&start), last_step: None }];
+        Self::with_wings(start, Wings::new(&start), options)
+    }
+
+    /// Starts a line that branches from a game whose pieces have `wings` in the position `start`.
+    pub fn with_wings(start: Position, wings: Wings, options: Options) -> Self {
+        let hypotheses = vec![Hypothesis { position: start, wings, last_step: None }];
         Self {
             start,
             options,
@@ -144,6 +149,13 @@ impl LineSearch {
                 );
                 (self.hypotheses, self.has_failed) = (hypotheses, true);
             }
+        }
+    }
+
+    /// Ends the line at the token at `span`, which is not a move, unless it has had an error.
+    pub fn reject_token(&mut self, source: &[u8], span: Span, sink: &mut DiagnosticSink) {
+        if !std::mem::replace(&mut self.has_failed, true) {
+            sink.report(span, san::Problem::Unreadable(Quote::new(&source[span.range()])));
         }
     }
 

@@ -27,5 +27,7 @@ mod problem;
 mod report;
 mod wings;
 
+pub(crate) use line::LineSearch;
 pub use pattern::MovePattern;
 pub use problem::Problem;
+pub(crate) use wings::Wings;

@@ -3,6 +3,7 @@
 use crate::chess::Outcome;
 use crate::diagnostic::{self, Code, Quote, format_list};
 use crate::fen;
+use crate::language::Language;
 
 /// A problem in the tags or the result of a game.
 ///
@@ -51,6 +52,10 @@ pub enum Problem {
     Diagram(Vec<fen::Problem>),
     #[error("{0} is illegal after the standard start, and the game has no `FEN` tag")]
     MissingFen(Quote),
+    #[error("{text} is one move in {} and another in {}", languages[0], languages[1])]
+    AmbiguousLanguage { text: Quote, languages: [Language; 2] },
+    #[error("{0} is in ICCF numeric notation")]
+    Iccf(Quote),
     #[error("this game is cut off")]
     Truncated,
     #[error("this is HTML, not PGN")]
@@ -83,6 +88,8 @@ impl diagnostic::DiagnosticKind for Problem {
             | Self::TextAmongTags => Code::PgnTag,
             Self::ImpossibleTagValue { .. } => Code::PgnTagValue,
             Self::MissingFen(_) => Code::PgnMissingFen,
+            Self::AmbiguousLanguage { .. } => Code::SanAmbiguous,
+            Self::Iccf(_) => Code::SanIccf,
             Self::Truncated => Code::PgnTruncated,
             Self::Html | Self::Markdown | Self::PositionRecord => Code::PgnFormat,
             Self::OutsideText(_) => Code::PgnOutsideText,

@@ -15,6 +15,7 @@ mod export;
 mod files;
 mod filter;
 mod fix;
+mod game_notations;
 mod help;
 mod notation;
 mod output_files;

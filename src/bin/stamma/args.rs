@@ -7,7 +7,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use stamma::pipeline::Pipeline;
 use stamma::stream::{Encoding, Format, Source};
-use stamma::{Language, Options};
+use stamma::{Language, Notation, Options};
 
 /// The inputs of a command.
 #[derive(Debug, Args)]
@@ -39,8 +39,14 @@ pub struct ParseArgs {
     /// The format of the input [default: by extension, else pgn]
     #[arg(long, value_name = "FORMAT", value_parser = format_parser(), help_heading = "Input")]
     pub from: Option<Format>,
-    #[command(flatten)]
-    pub notation: LanguageArgs,
+    /// The language of the piece letters, by name or as de, fr, es, it, nl and so on; with a list
+    /// such as en,de, each game is read in the one that fits it
+    #[arg(long = "language", value_name = "LANGUAGE", default_value = "en", value_delimiter = ',')]
+    #[arg(help_heading = "Input")]
+    pub languages: Vec<Language>,
+    /// The notation of moves; algebraic moves are read with any
+    #[arg(long, value_parser = notation_parser(), help_heading = "Input")]
+    pub notation: Option<Notation>,
     /// Read every position as Chess960, where KQkq names the outermost rooks
     #[arg(long, help_heading = "Input")]
     pub chess960: bool,
@@ -48,7 +54,18 @@ pub struct ParseArgs {
 
 impl ParseArgs {
     pub fn options(&self) -> Options {
-        Options::new().language(self.notation.language).chess960(self.chess960).variants(true)
+        let options = Options::new().languages(&self.languages);
+        let options = self.notation.map_or(options, |notation| options.notation(notation));
+        options.chess960(self.chess960).variants(true)
+    }
+
+    /// Returns whether moves may be written in a way that the default options do not read.
+    pub fn needs_translation(&self) -> bool {
+        self.languages.iter().any(|&language| language != Language::English)
+            || matches!(
+                self.notation,
+                Some(Notation::Descriptive | Notation::Iccf | Notation::Words)
+            )
     }
 }
 
@@ -74,6 +91,21 @@ fn format_parser() -> impl TypedValueParser<Value = Format> {
         let mut formats = Format::ALL.iter().copied();
         formats.find(|format| format.extension() == name).unwrap_or_default()
     })
+}
+
+/// Returns the parser of the names of notations, such as `descriptive`.
+pub fn notation_parser() -> impl TypedValueParser<Value = Notation> {
+    const NAMES: [(&str, Notation); 7] = [
+        ("san", Notation::San),
+        ("long", Notation::Long),
+        ("figurine", Notation::Figurine),
+        ("uci", Notation::Uci),
+        ("iccf", Notation::Iccf),
+        ("descriptive", Notation::Descriptive),
+        ("words", Notation::Words),
+    ];
+    PossibleValuesParser::new(NAMES.map(|(name, _)| name))
+        .map(|name| NAMES.iter().find(|entry| entry.0 == name).map_or_default(|entry| entry.1))
 }
 
 fn parse_encoding(label: &str) -> Result<&'static Encoding, &'static str> {

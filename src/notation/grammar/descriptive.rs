@@ -1,7 +1,8 @@
 //! English descriptive notation, in any letter case and with spaces anywhere.
 //!
 //! ```text
-//! move      = "Castles" side? | man location? (dash square | "x" man location?) promotion?
+//! move      = "Castles" side? | "O - O" " - O"?
+//!           | man location? (dash square | "x" man location?) promotion?
 //! side      = ("K" | "Q") ("R" | "side")?
 //! man       = file? "P" | ("K" | "Q")? ("R" | "N" | "B") | "K" | "Q"          "Kt" is "N"
 //! file      = ("K" | "Q")? ("R" | "N" | "B") | "K" | "Q"
@@ -35,6 +36,9 @@ struct Man {
 pub fn visit_readings<'a>(input: &'a [u8], visit: Visit<'_, 'a>) {
     if let Ok((rest, ())) = keyword(input, &["castles"]) {
         return visit_castling(rest, visit);
+    }
+    if let Some((rest, side)) = spaced_castling(input) {
+        return visit(rest, MovePattern::for_castling(Some(side)));
     }
     let (rest, letters) = list_letters(input).pop().unwrap_or_default();
     let Some(Man { role, wing, squares }) = convert_man(&letters) else { return };
@@ -78,12 +82,25 @@ pub fn visit_readings<'a>(input: &'a [u8], visit: Visit<'_, 'a>) {
     }
 }
 
+/// Parses `O - O` or `O - O - O`. Without the first space it is algebraic notation.
+fn spaced_castling(input: &[u8]) -> Option<(&[u8], CastlingSide)> {
+    fn dash_and_letter(input: &[u8]) -> Option<&[u8]> {
+        let (rest, _) = dash::<_, ()>(skip_spaces(input)).ok()?;
+        Some(symbol(rest, &[("O", ())]).ok()?.0)
+    }
+    let rest = dash_and_letter(input.strip_prefix(b"O ")?)?;
+    Some(match dash_and_letter(rest) {
+        Some(rest) => (rest, CastlingSide::Queenside),
+        None => (rest, CastlingSide::Kingside),
+    })
+}
+
 fn visit_castling<'a>(input: &'a [u8], visit: Visit<'_, 'a>) {
     visit(input, MovePattern::for_castling(None));
     let (rest, closing) = optional(input, symbol(input, &[("(", ")")]));
     let sides = [("K", CastlingSide::Kingside), ("Q", CastlingSide::Queenside)];
     let Ok((rest, side)) = symbol(rest, &sides) else { return };
-    let after_rook = symbol(rest, &[("R", ())]).map(|(rest, ())| rest);
+    let after_rook = symbol(rest, &[("R", ()), (".R", ()), (". R", ())]).map(|(rest, ())| rest);
     let after_side = skip_keyword(skip_keyword(rest, &["-", "."]), &["side"]);
     for rest in [Ok(rest), after_rook, Ok(after_side)].into_iter().flatten() {
         let rest = closing.map_or(Ok((rest, ())), |closing| symbol(rest, &[(closing, ())]));

@@ -13,7 +13,7 @@ use nom::{IResult, Parser};
 
 pub use self::iccf::PROMOTION_ROLES;
 use self::tokens::Dialect;
-pub use self::tokens::{skip_move_number, skip_punctuation};
+pub use self::tokens::{skip_keyword, skip_move_number, skip_punctuation};
 use super::pattern::MovePattern;
 use crate::diagnostic::Error;
 use crate::language::Language;

@@ -4,6 +4,7 @@ pub(super) mod comment;
 mod markdown;
 pub(super) mod markup;
 pub(super) mod move_number;
+pub(super) mod notation;
 pub(super) mod tag_lines;
 pub(super) mod tag_pair;
 mod token;

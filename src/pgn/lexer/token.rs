@@ -14,6 +14,7 @@ use super::move_number::{dots, move_number};
 use super::tag_pair::tag_pair;
 use crate::chess::Outcome;
 use crate::language::Language;
+use crate::options::{Notation, Options};
 use crate::san::parsers::{glyph, outcome};
 use crate::san::{MoveSyntax, find_invalid_token_end, marker, move_token};
 use crate::syntax::primitives::{literal, map_byte, parse_all, skip_whitespace};
@@ -28,6 +29,8 @@ pub enum RawToken {
     TagStart,
     MoveNumber(u64),
     Move(MoveSyntax),
+    /// A move in the [notation](Lexer::notation) of the lexer, which only a board can resolve.
+    Pattern,
     /// A `+`, `#` or `e.p.` that stands apart from its move.
     Marker(MoveSyntax),
     Glyph(u8),
@@ -56,6 +59,8 @@ pub enum RawToken {
 pub struct Lexer<'a> {
     pub source: &'a [u8],
     pub language: Language,
+    /// The notation of moves, if the grammar of SAN does not cover it.
+    pub notation: Option<Notation>,
     /// Whether a move number may be joined to its move with no dot, as in `1e4 e5 2Nf3`.
     /// Otherwise the digit of `8f5` is a misread letter.
     pub allows_joined_numbers: bool,
@@ -63,8 +68,11 @@ pub struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     #[inline]
-    pub fn new(source: &'a [u8], language: Language) -> Self {
-        Self { source, language, allows_joined_numbers: false }
+    pub fn new(source: &'a [u8], options: Options) -> Self {
+        let notation = options.notation.filter(|notation| {
+            matches!(notation, Notation::Iccf | Notation::Descriptive | Notation::Words)
+        });
+        Self { source, language: options.language, notation, allows_joined_numbers: false }
     }
 
     /// Returns the offset of `rest`, which is a suffix of the source.
@@ -93,6 +101,11 @@ impl<'a> Lexer<'a> {
     #[inline(never)]
     pub fn next_token(&self, offset: usize) -> Option<Spanned<RawToken>> {
         let start = self.skip_whitespace(offset);
+        if let Some(notation) = self.notation
+            && let Some((length, token)) = self.measure_notation_token(start, notation)
+        {
+            return Some(Span::new(start, start + length).with_value(token));
+        }
         let input = &self.source[start..];
         let with_length = |length, token| Some((&input[length..], token));
         let language = self.language;

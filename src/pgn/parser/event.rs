@@ -28,8 +28,8 @@ pub enum Event {
         depth: usize,
     },
     Result(GameResult),
-    /// A token in the position of a move that is not one. The consumer must report it, because the
-    /// best diagnostic depends on the board.
+    /// A token in the position of a move that is not one in algebraic notation. The consumer must
+    /// resolve or report it, because both depend on the board.
     InvalidToken,
 }
 

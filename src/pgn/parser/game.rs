@@ -60,7 +60,7 @@ pub fn parse_game(
     visitor: &mut impl GameVisitor,
     sink: &mut DiagnosticSink,
 ) -> Option<usize> {
-    let mut movetext = Movetext::new(Lexer::new(source, options.language), start, options);
+    let mut movetext = Movetext::new(Lexer::new(source, options), start, options);
     if !parse_header(&mut movetext, visitor, sink) {
         return None;
     }

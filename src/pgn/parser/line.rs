@@ -1,6 +1,8 @@
 //! Classification of a line that may be either move text or text outside a game.
 
 use crate::fen;
+use crate::options::Notation;
+use crate::pgn::lexer::notation::measure_move;
 use crate::pgn::lexer::{Lexer, RawToken};
 use crate::san::InvalidMove;
 use crate::text::scan::{is_line_end, line_length, measure_prefix};
@@ -56,7 +58,9 @@ pub fn classify_line(lexer: Lexer<'_>, start: usize) -> LineKind {
             _ => false,
         };
         // The move may be on the next line, after a line without prose such as `1.`.
-        if is_evidence {
+        if is_evidence
+            || previous == TokenClass::DottedNumber && starts_pattern(&lexer.source[span.start..])
+        {
             return LineKind::Movetext;
         }
         let is_tag = matches!(
@@ -96,6 +100,17 @@ pub fn classify_line(lexer: Lexer<'_>, start: usize) -> LineKind {
         end = span.end;
     }
     if has_move_or_result && !has_prose { LineKind::Movetext } else { LineKind::Prose(end) }
+}
+
+/// Returns whether `input` starts with a move in descriptive or ICCF notation. Four digits before
+/// a word are a year.
+fn starts_pattern(input: &[u8]) -> bool {
+    let is_year = |length: usize| {
+        matches!(input[length..], [b' ' | b',', b'A'..=b'Z' | b'a'..=b'z' | b' ' | b'-', ..])
+            && !input[length..].starts_with(b"  ")
+    };
+    measure_move(input, Notation::Descriptive).is_some()
+        || measure_move(input, Notation::Iccf).is_some_and(|length| !is_year(length))
 }
 
 /// Returns the end of the line of `offset`, less trailing whitespace.
@@ -149,6 +164,7 @@ fn classify_token(
         RawToken::Move(syntax) if syntax.san().to().is_some() || source_text[0] == b'O' => {
             TokenClass::Move
         }
+        RawToken::Pattern => TokenClass::Move,
         RawToken::Move(_) => TokenClass::WeakMove,
         RawToken::Glyph(_) if source_text[0] == b'?' => TokenClass::DamagedMove,
         RawToken::Comment

@@ -28,7 +28,7 @@ pub fn parse_trailer(
 ) -> usize {
     match source[end.offset..].trim_ascii_start() {
         rest if rest.is_empty() || rest.starts_with(b"[Event \"") => end.offset,
-        _ => parse_general(Lexer::new(source, options.language), end, options, visitor, sink),
+        _ => parse_general(Lexer::new(source, options), end, options, visitor, sink),
     }
 }
 

@@ -20,7 +20,7 @@ impl<R: Read> Batches<R> {
 
 /// Returns a late offset in `source`, other than 0, at which a game certainly starts.
 pub fn find_last_boundary(source: &[u8], options: Options) -> Option<usize> {
-    let lexer = Lexer::new(source, options.language);
+    let lexer = Lexer::new(source, options);
     find_boundary_after_result(lexer).or_else(|| find_boundary_by_parsing(lexer, options))
 }
 
@@ -94,7 +94,7 @@ fn batches_have_the_games_of_the_whole_text() {
     };
     for _ in 0..2000 {
         let source: String = (0..rng.usize(..16)).map(|_| rng.choice(parts).unwrap()).collect();
-        let lexer = Lexer::new(source.as_bytes(), options.language);
+        let lexer = Lexer::new(source.as_bytes(), options);
         if let Some(boundary) = find_boundary_after_result(lexer) {
             let (first, second) = lexer.source.split_at(boundary);
             assert_eq!(

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use super::detect::{parse_in_languages, report_mismatch};
 use super::game_parser::{ParsedGame, TagFilter, parse_into};
 use crate::diagnostic::{DiagnosticSink, Error, Limit, Locator, Parsed};
 use crate::options::{Detail, Options};
@@ -227,8 +228,20 @@ impl<'a> Games<'a> {
                 sink.report(Span::new(start, start), Limit::Length(options.max_length));
                 Some(ParsedGame { end, is_match: true })
             }
+            None if options.has_several_languages() && options.detail > Detail::Tags => {
+                parse_in_languages(source, start, options, game, &mut filter, &mut sink)
+            }
             None => parse_into(source, start, options, game, &mut filter, &mut sink),
         };
+        // Moves in ICCF notation are lexed as move numbers, which causes no error.
+        if (sink.error_count() > 0 || game.moves.is_empty())
+            && game.options.detail > Detail::Tags
+            && game.start.is_some()
+            && parsed.is_some()
+            && report_mismatch(source, start, game.options, &mut sink)
+        {
+            game.has_complete_tree = false;
+        }
         self.offset = parsed.map_or(source.len(), |parsed| parsed.end);
         let game_text = source[start..self.offset].trim_ascii_end();
         if filter.as_ref().is_none_or(|filter| filter.keeps_movetext)

@@ -1,6 +1,7 @@
 //! Reading games: from a text or a stream, through the parser and the replay, into a `Game`.
 
 pub mod boundary;
+mod detect;
 pub mod game_parser;
 pub mod games;
 pub mod line_tokens;

@@ -2,8 +2,10 @@
 
 mod context_causes;
 mod diagnose;
+mod notation;
 mod player;
 
+use self::notation::collect_lines;
 use self::player::Player;
 use super::parser::{Movetext, MovetextEnd};
 use super::read::recorder::Recorder;
@@ -18,7 +20,10 @@ pub fn replay(
     recorder: &mut Recorder<'_>,
     sink: &mut DiagnosticSink,
 ) -> MovetextEnd {
-    let (end, mut failures) = Player::play(movetext, recorder, sink);
+    let (end, mut failures) = match movetext.lexer.notation.and_then(|_| collect_lines(movetext)) {
+        Some(lines) => (notation::replay_lines(movetext, &lines, recorder, sink), Vec::new()),
+        None => Player::play(movetext, recorder, sink),
+    };
     if end.result.is_none() {
         let has_tags = !recorder.game.tags.is_empty();
         context_causes::report_truncation(movetext, end, has_tags, reserved, &mut failures, sink);

@@ -84,9 +84,16 @@ impl<'a, 'r> Player<'a, 'r> {
         recorder: &'a mut Recorder<'r>,
         sink: &mut DiagnosticSink,
     ) -> (MovetextEnd, Vec<FailedMove>) {
+        let mut player = Self::new(movetext, recorder);
+        let end = movetext.parse(&mut player, sink);
+        (end, player.finish(sink))
+    }
+
+    #[inline(always)]
+    pub fn new(movetext: &'a Movetext<'a>, recorder: &'a mut Recorder<'r>) -> Self {
         let (start, numbers) =
             (recorder.game.start.unwrap_or_default(), MoveNumberCheck::default());
-        let mut player = Self {
+        Self {
             movetext,
             moves: std::mem::take(&mut recorder.game.moves),
             keeps_nodes: recorder.options.detail == Detail::Full,
@@ -104,12 +111,39 @@ impl<'a, 'r> Player<'a, 'r> {
             is_fast_path_enabled: true,
             is_lowercase: None,
             failures: Vec::new(),
-        };
-        let end = movetext.parse(&mut player, sink);
-        player.line.numbers.finish(movetext.lexer.source, sink);
-        player.recorder.game.end = Some(player.line.position);
-        player.recorder.game.moves = player.moves;
-        (end, player.failures)
+        }
+    }
+
+    /// Stores the main line in the game, and returns the failed moves.
+    #[inline(always)]
+    pub fn finish(mut self, sink: &mut DiagnosticSink) -> Vec<FailedMove> {
+        self.line.numbers.finish(self.movetext.lexer.source, sink);
+        self.recorder.game.end = Some(self.line.position);
+        self.recorder.game.moves = self.moves;
+        self.failures
+    }
+
+    /// Returns the position of the current line, unless that line is not being played.
+    pub fn get_position(&self) -> Option<Position> {
+        self.is_playing().then_some(self.line.position)
+    }
+
+    /// Plays `mv`, which is legal in the current line.
+    #[inline]
+    pub fn play_resolved_move(&mut self, mv: Spanned<Move>, sink: &mut DiagnosticSink) {
+        self.line.numbers.confirm(self.movetext.lexer.source, sink);
+        self.is_fast_path_enabled = true;
+        self.line.last_move = Some((self.line.position.capture_undo_state(mv.value), mv.span));
+        self.line.position.make_move(mv.value);
+        self.record_move(mv.value, mv.span);
+    }
+
+    /// Stops playing the current line, in which a move has failed.
+    pub fn abandon_line(&mut self) {
+        if !self.is_skipping {
+            self.line.numbers.discard();
+            (self.line.is_position_unknown, self.is_fast_path_enabled) = (true, false);
+        }
     }
 
     #[inline(always)]
@@ -159,11 +193,7 @@ impl<'a, 'r> Player<'a, 'r> {
         let Some(mv) = self.line.position.resolve(syntax, &mut is_lowercase) else {
             return self.fail_move(Some(syntax), span, sink);
         };
-        self.line.numbers.confirm(movetext.lexer.source, sink);
-        self.is_fast_path_enabled = true;
-        self.line.last_move = Some((self.line.position.capture_undo_state(mv), span));
-        self.line.position.make_move(mv);
-        self.record_move(mv, span);
+        self.play_resolved_move(span.with_value(mv), sink);
         self.validate_markers(syntax, None, sink);
         if self.has_advice {
             self.report_non_canonical(syntax, sink);
@@ -184,7 +214,7 @@ impl<'a, 'r> Player<'a, 'r> {
         if self.is_skipping {
             return;
         }
-        let position = self.is_playing().then_some(self.line.position);
+        let position = self.get_position();
         let misplaced = match (syntax, self.variation_stack.last(), self.line.last_move) {
             (
                 Some(syntax),
@@ -211,8 +241,7 @@ impl<'a, 'r> Player<'a, 'r> {
         } else {
             sink.count_suppressed(Severity::Error, span);
         }
-        self.line.numbers.discard();
-        (self.line.is_position_unknown, self.is_fast_path_enabled) = (true, false);
+        self.abandon_line();
     }
 
     #[inline(never)]

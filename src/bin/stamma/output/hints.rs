@@ -12,6 +12,11 @@ pub fn find_hint(diagnostic: &Diagnostic, is_repairing: bool) -> Option<String> 
             let language = languages.first()?;
             return Some(format!("to read {language}, pass `--language {}`", language.code()));
         }
+        (Code::SanDescriptive, _) => "to read descriptive notation, pass `--notation descriptive`",
+        (Code::SanIccf, _) => "to read ICCF numeric notation, pass `--notation iccf`",
+        _ if matches!(diagnostic.problem(), Some(pgn::Problem::AmbiguousLanguage { .. })) => {
+            "to choose, pass only one of the two languages to `--language`"
+        }
         (Code::SanDoubtfulLetter, _) => "to read Dutch, pass `--language nl`",
         _ if find_unreadable_text(diagnostic).is_some_and(Quote::has_nul_bytes) => {
             "to read UTF-16 that has no byte order mark, pass `--encoding utf-16le`"

@@ -118,7 +118,7 @@ impl MovetextParser<'_> {
                 (self.has_move, self.follows_number) = (true, false);
                 Some(Event::Move(syntax.with_flag(MoveSyntax::UNCHECKED_SPELLING, options.advice)))
             }
-            RawToken::Invalid => {
+            RawToken::Invalid | RawToken::Pattern => {
                 (self.has_move, self.follows_number) = (true, false);
                 Some(Event::InvalidToken)
             }
@@ -242,7 +242,7 @@ fn fast_paths_match_the_general_rule() {
         let source: String = (0..rng.usize(..40)).map(|_| rng.choice(parts).unwrap()).collect();
         let source = source + ["", &format!(" 1-0\n[A \"{:64}\"]", "")][rng.usize(..2)];
         let source = format!("\n{source}");
-        let lexer = Lexer::new(source.as_bytes(), options.language);
+        let lexer = Lexer::new(source.as_bytes(), options);
         let start = lexer.skip_whitespace(0);
         let movetext = Movetext::new(lexer, start, options);
         let (mut actual, mut expected) = (Vec::new(), Vec::new());

@@ -90,6 +90,8 @@ impl Sink<Repaired> for RepairSink {
 fn describe_mismatch(mismatch: &NotationMismatch) -> String {
     let hint = match mismatch {
         NotationMismatch::Language(language) => format!("; pass `--language {}`", language.code()),
+        NotationMismatch::Descriptive => "; `--notation descriptive` reads it".into(),
+        NotationMismatch::Iccf => "; `--notation iccf` reads it".into(),
         _ => String::new(),
     };
     format!("left as written, because {mismatch}{hint}")

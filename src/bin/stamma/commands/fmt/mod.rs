@@ -5,7 +5,6 @@ mod rewrite;
 mod sink;
 
 use clap::{Args, ValueEnum};
-use stamma::Language;
 use stamma::diagnostic::Severity;
 use stamma::pgn::{Annotation, Formatter, StripCounts, Style};
 use stamma::pipeline::{FormatCounts, FormatMode, GameWriter};
@@ -96,7 +95,7 @@ pub fn run(args: &FmtArgs) -> Result<ExitStatus, CliError> {
     let (mut reporter, mut totals) = (Reporter::new(&pipeline), FormatCounts::default());
     let mut run_pipeline = |mode, destination: &mut dyn Destination| {
         let skip_severity = if args.accept_warnings { Severity::Error } else { Severity::Warning };
-        let translates = args.batch.parse.notation.language != Language::English;
+        let translates = args.batch.parse.needs_translation();
         let mut events = pipeline.format(args.build_formatter(), skip_severity, mode);
         reporter.consume(&mut events, &mut FormatSink::new(destination, translates, &mut totals))
     };

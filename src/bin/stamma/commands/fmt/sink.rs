@@ -77,7 +77,7 @@ impl Sink<Formatted> for FormatSink<'_> {
         } else if self.translates && formatted > 0 && verbatim > 0 {
             return reject(
                 "records with errors or warnings are not translated, so it would mix two \
-                 languages; correct them, or pass --accept-warnings",
+                 languages or notations; correct them, or pass --accept-warnings",
             );
         }
         // If every record has errors, the encoding may be the wrong one.
