@@ -29,7 +29,7 @@ fn generate_games(count: usize, notation: Notation, languages: &[Language]) -> [
         while moves.len() < 160
             && let Some(mv) = rng.choice(position.legal_moves().iter().copied())
         {
-            position.make_move(mv);
+            position.play(mv).unwrap();
             moves.push(mv);
         }
         let language = *rng.choice(languages).unwrap();
