@@ -20,6 +20,8 @@ pub struct DiagnosticBuilder {
     labels: Vec<(Span, String)>,
     help: Option<String>,
     fixes: Vec<(Span, String)>,
+    /// Whether the fix is certain. It has no effect if there are several.
+    is_fix_certain: bool,
     squares: Vec<Square>,
     board: Option<Box<Board>>,
     position: Option<Box<Position>>,
@@ -33,6 +35,7 @@ impl DiagnosticBuilder {
             help: problem.help(),
             problem,
             fixes: Vec::new(),
+            is_fix_certain: false,
             squares: Vec::new(),
             board: None,
             position: None,
@@ -89,6 +92,12 @@ impl DiagnosticBuilder {
     /// Suggests a replacement for `span`.
     pub fn add_fix_at(&mut self, span: Span, replacement: impl Into<String>) -> &mut Self {
         self.fixes.push((span, replacement.into()));
+        self
+    }
+
+    /// Sets whether the fix is certain. By default, and if there are several, each is a guess.
+    pub fn set_fix_certain(&mut self, is_certain: bool) -> &mut Self {
+        self.is_fix_certain = is_certain;
         self
     }
 
@@ -170,6 +179,7 @@ impl DiagnosticBuilder {
                 text,
             });
         }
+        let is_certain = self.is_fix_certain && self.fixes.len() == 1;
         for (span, replacement) in self.fixes {
             let mut original = Quote::new(&source[span.range()]);
             original.decode_with(charset);
@@ -179,6 +189,7 @@ impl DiagnosticBuilder {
                 length: decode_chars(&source[span.range()]).count(),
                 original,
                 replacement,
+                is_certain,
             });
         }
         Diagnostic {

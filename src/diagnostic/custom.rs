@@ -70,9 +70,16 @@ impl CustomProblem {
         self
     }
 
-    /// Suggests `replacement` for `span`. Add the most likely fix first.
+    /// Suggests `replacement` for `span`, as a guess. Add the most likely fix first.
     pub fn with_fix(mut self, span: Span, replacement: &str) -> Self {
         self.0.add_fix_at(span, replacement);
+        self
+    }
+
+    /// Suggests `replacement` for `span` as a [certain](super::Fix::is_certain) fix. If the problem
+    /// has other fixes too, all of them are guesses.
+    pub fn with_certain_fix(mut self, span: Span, replacement: &str) -> Self {
+        self.0.add_fix_at(span, replacement).set_fix_certain(true);
         self
     }
 }

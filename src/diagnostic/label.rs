@@ -44,4 +44,8 @@ pub struct Fix {
     pub original: Quote,
     /// The text that replaces `span`.
     pub replacement: String,
+    /// Whether the edit only respells text that has one reading, as `e4` does `E4`, so that a
+    /// program may apply it without confirmation. Otherwise it is a guess, which may change the
+    /// meaning. A certain fix is the only fix of its diagnostic.
+    pub is_certain: bool,
 }

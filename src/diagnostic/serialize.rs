@@ -26,11 +26,12 @@ struct FixRecord<'a> {
     column: usize,
     length: usize,
     replacement: &'a str,
+    certain: bool,
 }
 
 /// A diagnostic serializes as a struct with the fields `line`, `column`, `severity`, `code`,
-/// `message`, `help`, `squares`, `fen` and `fixes`. A fix has `line`, `column`, `length` and
-/// `replacement`.
+/// `message`, `help`, `squares`, `fen` and `fixes`. A fix has `line`, `column`, `length`,
+/// `replacement` and `certain`.
 impl Serialize for Diagnostic {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let fixes = self.fixes().iter().map(|fix| FixRecord {
@@ -38,6 +39,7 @@ impl Serialize for Diagnostic {
             column: fix.location.column,
             length: fix.length,
             replacement: &fix.replacement,
+            certain: fix.is_certain,
         });
         let record = DiagnosticRecord {
             line: self.location().line,

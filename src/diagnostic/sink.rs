@@ -83,6 +83,17 @@ impl DiagnosticSink {
         self.stored_counts[index] + self.suppressed_counts[index]
     }
 
+    /// Returns whether the reading of the text at `span` is in doubt, because there is an error,
+    /// or the last diagnostic is a warning that overlaps `span`.
+    pub fn has_doubt_about(&self, span: Span) -> bool {
+        let is_overlapping_warning = |last: &DiagnosticBuilder| {
+            last.code().severity() == Severity::Warning
+                && last.span().start < span.end
+                && span.start < last.span().end
+        };
+        self.error_count() > 0 || self.builders.last().is_some_and(is_overlapping_warning)
+    }
+
     /// Returns the diagnostic that was reported first.
     pub fn first(&self) -> Option<&DiagnosticBuilder> {
         self.builders.first()

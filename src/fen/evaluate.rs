@@ -360,9 +360,10 @@ fn check_field<T>(
     if value.is_none() {
         let problem = problem(Quote::new(text));
         let replacement = problem.suggest_replacement();
+        let is_certain = matches!(problem, Problem::Side(_));
         let builder = sink.report(span_in(source, text), problem);
         if let Some(replacement) = replacement {
-            builder.add_fix(replacement);
+            builder.add_fix(replacement).set_fix_certain(is_certain);
         }
     }
     value
@@ -387,7 +388,11 @@ fn report_non_canonical(
         })
     });
     if !is_standard || fields.next().is_some() {
-        sink.report(span_in(source, text), Problem::Spelling(standard.clone())).add_fix(standard);
+        let span = span_in(source, text);
+        let is_certain = !sink.has_doubt_about(span);
+        sink.report(span, Problem::Spelling(standard.clone()))
+            .add_fix(standard)
+            .set_fix_certain(is_certain);
     }
 }
 

@@ -108,7 +108,10 @@ fn check_fen(options: Options, text: Input<'_>) -> Option<CustomProblem> {
     let problem = CustomProblem::new(diagnostic.code(), shift(diagnostic.span()), cause);
     let problem = diagnostic.help().into_iter().fold(problem, CustomProblem::with_help);
     let fixes = diagnostic.fixes().iter();
-    Some(fixes.fold(problem, |problem, fix| problem.with_fix(shift(fix.span), &fix.replacement)))
+    Some(fixes.fold(problem, |problem, fix| match fix.is_certain {
+        true => problem.with_certain_fix(shift(fix.span), &fix.replacement),
+        false => problem.with_fix(shift(fix.span), &fix.replacement),
+    }))
 }
 
 /// Parses one or more moves that are legal from the standard starting position.

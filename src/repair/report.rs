@@ -182,7 +182,11 @@ impl FailureContext<'_> {
         suggestions.retain(|suggestion| {
             matching_moves.is_empty() || self.replaces_with_any(suggestion, &matching_moves)
         });
-        let builder = sink.report(self.token.span, invalid.problem);
+        let is_certain = invalid.is_case_error(self.window.line.notation.language)
+            && matching_moves.len() == 1
+            && suggestions.iter().all(|suggestion| suggestion.completes_line)
+            && !sink.has_doubt_about(self.token.span);
+        let builder = sink.report(self.token.span, invalid.problem).set_fix_certain(is_certain);
         if self.token.syntax.is_some() || !suggestions.is_empty() {
             let squares = matching_moves.iter().flat_map(|mv| [mv.from(), mv.to()]);
             builder.set_position(&self.position, squares);

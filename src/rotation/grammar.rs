@@ -200,10 +200,12 @@ fn invalid_direction<'a>(
     if !sink.suppress_if_full(Severity::Error, span) {
         let builder = sink.report(span, Problem::Direction(Quote::new(text)));
         match text.to_ascii_lowercase().as_slice() {
-            b"r" | b"cw" | b"right" | b"clockwise" => builder.add_fix("C"),
-            b"l" | b"ccw" | b"acw" | b"left" | b"anticlockwise" | b"counterclockwise" => {
-                builder.add_fix("A")
+            b"cw" | b"clockwise" => builder.add_fix("C").set_fix_certain(true),
+            b"ccw" | b"acw" | b"anticlockwise" | b"counterclockwise" => {
+                builder.add_fix("A").set_fix_certain(true)
             }
+            b"r" | b"right" => builder.add_fix("C"),
+            b"l" | b"left" => builder.add_fix("A"),
             _ => builder.describe_homoglyph(text, |latin| "ACac".contains(latin)),
         };
     }

@@ -58,6 +58,13 @@ impl InvalidMove {
         matches!(self.problem, Problem::Unreadable(_)) && self.suggestions.is_empty()
     }
 
+    /// Returns whether the token differs from its suggestions only in letter case. `Cxd4` does not,
+    /// because `C` is a piece letter in languages other than `language`.
+    pub fn is_case_error(&self, language: Language) -> bool {
+        matches!(&self.problem, Problem::UppercaseFile(text)
+            if Self::detect_wrong_language(text.as_str().as_bytes(), language).is_none())
+    }
+
     /// Returns whether `token` has the form of `P-K4`, `Kt-KB3`, `QxRP`, `P - K4`, `p-k4` or `PK4`, or
     /// of the Spanish `P4R`.
     pub fn is_descriptive(token: &[u8]) -> bool {
@@ -204,7 +211,8 @@ impl InvalidMove {
 
     /// Reports the problem with each suggestion as a fix. Use it where there is no position.
     pub fn report(self, span: Span, language: Language, sink: &mut DiagnosticSink) {
-        let builder = sink.report(span, self.problem);
+        let is_certain = self.is_case_error(language);
+        let builder = sink.report(span, self.problem).set_fix_certain(is_certain);
         for suggestion in self.suggestions {
             builder.add_fix(suggestion.to_localized_string(language));
         }

@@ -98,11 +98,22 @@ impl Problem {
     ) {
         let text = &source[span.range()];
         if text != standard.as_bytes() && !sink.suppress_if_full(Severity::Advice, span) {
+            // A deletion, or an edit that touches another token, may join two tokens.
+            let neighbors = [source[..span.start].last(), source.get(span.end)];
+            // The first upper-case piece letter in a game changes how it reads `be3`.
+            let has_piece_letter =
+                |text: &[u8]| text.iter().any(|&byte| byte.is_ascii_uppercase() && byte != b'O');
+            let keeps_case = has_piece_letter(text) || !has_piece_letter(standard.as_bytes());
+            let is_certain = !standard.is_empty()
+                && (keeps_case || text.len() == source.len())
+                && !neighbors.into_iter().flatten().any(u8::is_ascii_alphanumeric)
+                && !sink.has_doubt_about(span);
             sink.report(
                 span,
                 Self::Spelling { text: Quote::new(text), standard: standard.clone() },
             )
-            .add_fix(standard);
+            .add_fix(standard)
+            .set_fix_certain(is_certain);
         }
     }
 }

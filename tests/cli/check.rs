@@ -29,7 +29,7 @@ fn json_has_every_key() {
     assert_eq!((&first["game"], &first["squares"]), (&json!(2), &json!(["b1", "g1", "f4"])));
     assert_eq!(
         first["fixes"][0],
-        json!({"line": 2, "column": 13, "length": 3, "replacement": "Nf3"})
+        json!({"line": 2, "column": 13, "length": 3, "replacement": "Nf3", "certain": false})
     );
     assert_eq!((&second["fen"], &second["fixes"]), (&json!(null), &json!([])));
     assert!(first.as_object().unwrap().keys().eq(second.as_object().unwrap().keys()));

@@ -152,7 +152,7 @@ fn error_serializes_as_diagnostics() {
     let expected = serde_json::json!([{
         "line": 1, "column": 2, "severity": "error", "code": "stamma::robot::letter",
         "message": "`U` is not a step", "help": error.diagnostics()[0].help(), "squares": [], "fen": null,
-        "fixes": [{"line": 1, "column": 2, "length": 1, "replacement": "N"}],
+        "fixes": [{"line": 1, "column": 2, "length": 1, "replacement": "N", "certain": false}],
     }]);
     assert_eq!(serde_json::to_value(&error).unwrap(), expected);
 }

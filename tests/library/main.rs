@@ -34,6 +34,8 @@ mod explanations;
 mod export;
 mod fen;
 #[cfg(feature = "pgn")]
+mod fixes;
+#[cfg(feature = "pgn")]
 mod hygiene;
 #[cfg(feature = "pgn")]
 mod limits;

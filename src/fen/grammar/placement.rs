@@ -108,9 +108,13 @@ pub fn report_placement(source: &[u8], text: &[u8], sink: &mut DiagnosticSink) {
         && corrected.matches('/').count() == 7
     {
         let backslash = span_in(source, &text[index..=index]);
-        sink.report(backslash, Problem::Backslash).add_fix_at(span, corrected);
+        sink.report(backslash, Problem::Backslash)
+            .add_fix_at(span, corrected)
+            .set_fix_certain(true);
     } else if rank_count == 9 && last_row.is_empty() {
-        sink.report(Span::new(span.end - 1, span.end), Problem::TrailingSlash).add_fix("");
+        sink.report(Span::new(span.end - 1, span.end), Problem::TrailingSlash)
+            .add_fix("")
+            .set_fix_certain(true);
     } else if rank_count != 8 {
         sink.report(span, Problem::RankCount(rank_count));
     } else {
