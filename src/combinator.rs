@@ -22,14 +22,26 @@
 //! errors into a [`stamma::Error`](crate::Error) with a location, a snippet, help and fixes. A
 //! [`CustomProblem`] is an error of your own, and [`recover`] reports several errors in one run.
 
+mod embed;
+#[cfg(feature = "pgn")]
+mod moves;
+#[cfg(feature = "pgn")]
+mod uci;
+
 use std::cell::RefCell;
 
 use nom::error::{ErrorKind, FromExternalError};
 use nom::{Err, IResult, Input as _, Parser};
 use nom_locate::LocatedSpan;
 
+pub use self::embed::embed;
+#[cfg(feature = "pgn")]
+pub use self::moves::{MoveNode, MoveTree, legal_line, legal_line_with, move_tree, move_tree_with};
+#[cfg(feature = "pgn")]
+pub use self::uci::{UciMove, uci_move};
 pub use crate::diagnostic::CustomProblem;
 use crate::diagnostic::{DiagnosticSink, Error, Parsed};
+pub use crate::fen::diagram_prefix::diagram;
 pub use crate::fen::evaluate::{position, position_with};
 pub use crate::fen::grammar::{board, fen_row, piece};
 #[cfg(feature = "pgn")]
@@ -193,9 +205,12 @@ pub fn recover<'a, O>(
 
 impl CustomProblem {
     /// Returns this problem as the `Err::Failure` of a parser whose input was `input`.
+    ///
+    /// A failure has no value, so a [`Code::CustomWarning`](crate::diagnostic::Code::CustomWarning)
+    /// becomes an error. Pass a warning to [`Collector::report`] instead.
     pub fn into_failure<I, E: FromExternalError<I, Rejection>>(self, input: I) -> Err<E> {
         let mut sink = DiagnosticSink::default();
-        sink.push(self.0);
+        sink.push(self.promote_warning());
         let rejection = Rejection::from_absolute(sink);
         Err::Failure(E::from_external_error(input, ErrorKind::Verify, rejection))
     }

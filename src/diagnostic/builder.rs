@@ -42,6 +42,27 @@ impl DiagnosticBuilder {
         }
     }
 
+    /// Returns a builder with the contents of `diagnostic`, so that it can be located again.
+    pub fn from_diagnostic(diagnostic: &Diagnostic) -> Self {
+        let Diagnostic { problem, labels, help, fixes, squares, board, position, .. } =
+            diagnostic.clone();
+        Self {
+            problem,
+            labels: labels.into_iter().map(|label| (label.span, label.text)).collect(),
+            help,
+            is_fix_certain: fixes.iter().any(|fix| fix.is_certain),
+            fixes: fixes.into_iter().map(|fix| (fix.span, fix.replacement)).collect(),
+            squares,
+            board,
+            position,
+        }
+    }
+
+    /// Returns the text of the primary label.
+    pub(super) fn primary_label(&self) -> &str {
+        &self.labels[0].1
+    }
+
     /// Returns the span of the primary label.
     pub fn span(&self) -> Span {
         self.labels[0].0

@@ -31,6 +31,8 @@ macro_rules! codes {
             /// The code of a [`CustomProblem`](super::CustomProblem), such as `"uci::depth"`. It is
             /// an error, and has no explanation or example.
             Custom(&'static str),
+            /// As [`Custom`](Self::Custom), for a warning.
+            CustomWarning(&'static str),
         }
 
         impl Code {
@@ -39,7 +41,7 @@ macro_rules! codes {
 
             /// Returns the full name, such as `stamma::san::pinned`.
             pub const fn id(self) -> &'static str {
-                match self { $(Self::$name => concat!("stamma::", $id),)* Self::Custom(id) => id }
+                match self { $(Self::$name => concat!("stamma::", $id),)* Self::Custom(id) | Self::CustomWarning(id) => id }
             }
 
             /// Returns the code named `id`, in which the leading `stamma::` is optional.
@@ -52,12 +54,16 @@ macro_rules! codes {
 
             /// Returns the severity of every problem with this code.
             pub const fn severity(self) -> Severity {
-                match self { $(Self::$name => Severity::$severity,)* Self::Custom(_) => Severity::Error }
+                match self {
+                    $(Self::$name => Severity::$severity,)*
+                    Self::Custom(_) => Severity::Error,
+                    Self::CustomWarning(_) => Severity::Warning,
+                }
             }
 
             /// Returns a description of the problem and of how to correct it.
             pub fn explanation(self) -> String {
-                let lines = match self { $(Self::$name => concat!($($doc, "\n"),+),)* Self::Custom(_) => "" };
+                let lines = match self { $(Self::$name => concat!($($doc, "\n"),+),)* _ => "" };
                 lines.lines().map(str::trim).collect::<Vec<_>>().join("\n")
             }
 
@@ -66,14 +72,14 @@ macro_rules! codes {
             pub const fn example(self) -> (Option<&'static str>, &'static str) {
                 let (command, input): (&str, _) = match self {
                     $(Self::$name => ($command, $example),)*
-                    Self::Custom(_) => ("", ""),
+                    _ => ("", ""),
                 };
                 (if command.is_empty() { None } else { Some(command) }, input)
             }
 
             /// Returns the default text of the primary label.
             pub(crate) const fn label(self) -> &'static str {
-                match self { $(Self::$name => $label,)* Self::Custom(_) => "here" }
+                match self { $(Self::$name => $label,)* _ => "here" }
             }
         }
     };

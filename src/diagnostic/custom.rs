@@ -8,6 +8,7 @@ use super::builder::DiagnosticBuilder;
 use super::codes::Code;
 use super::format::printable;
 use super::kind::DiagnosticKind;
+use crate::chess::{Board, Position, Square};
 use crate::text::Span;
 
 /// A problem in your own grammar, which is reported like one of stamma's.
@@ -43,7 +44,8 @@ use crate::text::Span;
 pub struct CustomProblem(pub(crate) DiagnosticBuilder);
 
 impl CustomProblem {
-    /// Returns a problem at `span` with the severity of `code`.
+    /// Returns a problem at `span` with the severity of `code`: [`Code::Custom`] is an error, and
+    /// [`Code::CustomWarning`] is a warning.
     ///
     /// `message` is a string or a value of your own error type, which
     /// [`Diagnostic::problem`](super::Diagnostic::problem) returns again. Control characters in
@@ -81,6 +83,56 @@ impl CustomProblem {
     pub fn with_certain_fix(mut self, span: Span, replacement: &str) -> Self {
         self.0.add_fix_at(span, replacement).set_fix_certain(true);
         self
+    }
+
+    /// Shows `board`, which need not be a legal position, with `squares` marked.
+    pub fn with_board(mut self, board: &Board, squares: impl IntoIterator<Item = Square>) -> Self {
+        self.0.set_board(board, squares);
+        self
+    }
+
+    /// Shows the board of `position` with `squares` marked.
+    /// [`Diagnostic::position`](super::Diagnostic::position) returns `position` again.
+    pub fn with_position(
+        mut self,
+        position: &Position,
+        squares: impl IntoIterator<Item = Square>,
+    ) -> Self {
+        self.0.set_position(position, squares);
+        self
+    }
+
+    /// Returns the diagnostic, with a `Code::CustomWarning` replaced by the error of the same id.
+    pub(crate) fn promote_warning(self) -> DiagnosticBuilder {
+        let Code::CustomWarning(id) = self.0.code() else { return self.0 };
+        let label = self.0.primary_label().to_owned();
+        let mut builder = self.0.map_problem(|warning| PromotedWarning { id, warning });
+        builder.set_primary_label(label);
+        builder
+    }
+}
+
+#[derive(Debug)]
+struct PromotedWarning {
+    id: &'static str,
+    warning: Arc<dyn DiagnosticKind>,
+}
+
+impl Display for PromotedWarning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(&self.warning, f)
+    }
+}
+
+impl std::error::Error for PromotedWarning {}
+
+impl DiagnosticKind for PromotedWarning {
+    fn code(&self) -> Code {
+        Code::Custom(self.id)
+    }
+
+    fn payloads(&self) -> Vec<&dyn Any> {
+        self.warning.payloads()
     }
 }
 

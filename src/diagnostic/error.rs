@@ -39,6 +39,25 @@ impl<T> Parsed<T> {
     pub fn into_result(self) -> Result<T, Error> {
         Error::check(self.diagnostics).map(|()| self.value)
     }
+
+    /// Returns the value with its warnings and advice, if no diagnostic is an error.
+    ///
+    /// # Errors
+    /// Returns every error and warning.
+    ///
+    /// ```
+    /// let parsed = stamma::fen::parse_position("4k3/8/8/8/8/8/8/4K3 w K - 0 1");
+    /// let (position, warnings) = parsed.into_result_with_warnings()?;
+    /// assert!(position.is_some() && !warnings.is_empty());
+    /// # Ok::<(), stamma::Error>(())
+    /// ```
+    pub fn into_result_with_warnings(self) -> Result<(T, Vec<Diagnostic>), Error> {
+        if self.has_errors() {
+            self.into_result().map(|value| (value, Vec::new()))
+        } else {
+            Ok((self.value, self.diagnostics))
+        }
+    }
 }
 
 impl<T> Parsed<Option<T>> {

@@ -109,7 +109,7 @@ fn parse_single_board(source: &[u8]) -> Result<Board, Error> {
     sink.into_parsed(source, diagrams.first.as_ref().map(Diagram::board)).into_value()
 }
 
-fn parse_diagrams(
+pub(super) fn parse_diagrams(
     source: &[u8],
     options: Options,
     visitor: &mut dyn FnMut(Diagram),
@@ -251,10 +251,8 @@ impl<'a> Assembler<'a, '_> {
         if group.line_count == 0 {
             *group = RowGroup::measure(&self.source[span.start..]);
         }
-        group.line_count = group.line_count.saturating_sub(1);
-        if grid_row.is_blank() {
-            let Some(remaining_count) = group.empty_rank_count.checked_sub(1) else { return };
-            group.empty_rank_count = remaining_count;
+        if !group.consume_line(&grid_row) {
+            return;
         }
         self.end_board_if_complete();
         let GridRow { row, color_marker } = grid_row;

@@ -19,6 +19,7 @@
 
 mod ast;
 mod diagram;
+pub(crate) mod diagram_prefix;
 pub(crate) mod evaluate;
 pub(crate) mod grammar;
 mod lines;

@@ -1,5 +1,7 @@
 //! The public parsers, as parts of other grammars.
 
+mod sequences;
+
 use stamma::combinator::{
     self, Collector, CustomProblem, GrammarError, Input, ParseError, ParseResult, Rejection, Text,
     parse_complete, recover, spanned,

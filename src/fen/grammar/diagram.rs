@@ -184,3 +184,8 @@ pub fn array_remainder(input: &[u8]) -> ByteResult<'_, ()> {
 fn comma(input: &[u8]) -> ByteResult<'_, ()> {
     opt((space0, alt((literal(","), literal(";"))))).map(drop).parse(input)
 }
+
+/// Returns whether all of `line` is a horizontal border.
+pub fn is_border(line: &[u8]) -> bool {
+    parse_all(border, line).is_some()
+}

@@ -118,4 +118,14 @@ impl RowGroup {
         };
         Self { line_count, empty_rank_count }
     }
+
+    /// Consumes the line `row`, and returns whether it is a rank and not a spacer line.
+    pub fn consume_line(&mut self, row: &GridRow<'_>) -> bool {
+        self.line_count = self.line_count.saturating_sub(1);
+        if row.is_blank() {
+            let Some(remaining_count) = self.empty_rank_count.checked_sub(1) else { return false };
+            self.empty_rank_count = remaining_count;
+        }
+        true
+    }
 }
