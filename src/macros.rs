@@ -106,3 +106,31 @@ macro_rules! assert_board_eq {
         ::core::compile_error!("this compares two boards, as in `assert_board_eq!(left, right)`")
     };
 }
+
+/// Asserts that two [`Position`](crate::Position)s are equal in all six FEN fields. If they are not,
+/// it names the fields that differ, and shows both FENs and any difference between the boards.
+///
+/// ```
+/// use stamma::{Position, assert_position_eq};
+///
+/// let position: Position = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1".parse()?;
+/// assert_position_eq!(position, Position::START);
+/// assert_position_eq!(&position, Position::START, "before move {}", 1);
+/// # Ok::<(), stamma::Error>(())
+/// ```
+#[macro_export]
+macro_rules! assert_position_eq {
+    ($left:expr, $right:expr $(,)?) => {
+        $crate::assert_position_eq!($left, $right, "assertion `left == right` failed")
+    };
+    ($left:expr, $right:expr, $($message:tt)+) => {
+        if let ::core::option::Option::Some(__stamma_difference) =
+            $crate::__private::format_position_difference(&$left, &$right)
+        {
+            ::core::panic!("{}: {}", ::core::format_args!($($message)+), __stamma_difference);
+        }
+    };
+    ($($anything:tt)*) => {
+        ::core::compile_error!("this compares two positions, as in `assert_position_eq!(left, right)`")
+    };
+}

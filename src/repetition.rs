@@ -1,17 +1,12 @@
 //! The repetition queries of the types that hold a start position and moves.
 
 use crate::chess::Line;
-use crate::pgn::Game;
+use crate::pgn::{Builder, Game};
 
-/// Implements the queries for a type that has `repetition_counts`.
+/// Implements the queries for a type that has `repetition_count`.
 macro_rules! impl_repetition_queries {
     ($($name:ident)*) => {$(
         impl $name {
-            /// Returns how many times the final position has occurred, itself included.
-            pub fn repetition_count(&self) -> usize {
-                self.repetition_counts().last().unwrap_or(1)
-            }
-
             /// Returns whether the final position has occurred at least three times, so that a
             /// player may claim a draw.
             pub fn is_threefold_repetition(&self) -> bool {
@@ -27,9 +22,14 @@ macro_rules! impl_repetition_queries {
     )*};
 }
 
-impl_repetition_queries!(Line Game);
+impl_repetition_queries!(Line Game Builder);
 
 impl Line {
+    /// Returns how many times the final position has occurred, itself included.
+    pub fn repetition_count(&self) -> usize {
+        self.repetition_counts().last().unwrap_or(1)
+    }
+
     /// Returns, for each of [`positions`](Self::positions), how many times it has occurred so far.
     ///
     /// ```
@@ -42,6 +42,11 @@ impl Line {
 }
 
 impl Game {
+    /// Returns how many times the final position has occurred, itself included.
+    pub fn repetition_count(&self) -> usize {
+        self.repetition_counts().last().unwrap_or(1)
+    }
+
     /// Returns, for each of [`positions`](Self::positions), how many times it has occurred so far.
     ///
     /// ```

@@ -14,7 +14,6 @@ pub struct CompileError {
 /// The value of a literal, or all of its errors.
 pub type Result<T> = std::result::Result<T, Vec<CompileError>>;
 
-#[cfg(feature = "pgn")]
 impl CompileError {
     pub fn new(token: Span, message: impl Into<String>) -> Self {
         Self { message: message.into(), first_token: token, last_token: token }

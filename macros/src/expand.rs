@@ -1,10 +1,14 @@
-//! Generates the constant expression for a board or a position.
+//! Generates the constant expression for a bitboard, a board or a position.
 //!
 //! Every expansion names the library `__stamma`, an alias that [`crate::crate_path`] declares.
 
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
-use stamma::{__private, Board, Position};
+use stamma::{__private, Bitboard, Board, Position};
+
+pub fn expand_bitboard(Bitboard(bits): &Bitboard) -> TokenStream {
+    quote!(__stamma::Bitboard(#bits))
+}
 
 pub fn expand_board(board: &Board) -> TokenStream {
     let raw_board = expand_raw_board(board);

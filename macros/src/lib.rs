@@ -35,9 +35,10 @@
 //!
 //! Both are default features, and enable those of the same names in [`stamma`].
 //!
-//! - `pgn`: every literal other than [`board!`] and [`position!`].
+//! - `pgn`: every literal other than [`bitboard!`], [`board!`] and [`position!`].
 //! - `reader`: included files in encodings other than UTF-8. It implies `pgn`.
 
+mod bitboard;
 mod board;
 mod crate_path;
 mod error;
@@ -94,6 +95,44 @@ pub fn board(input: TokenStream) -> TokenStream {
         has_comments: false,
     };
     expand_literal(input, &info, board::parse_board, expand::expand_board)
+}
+
+/// Expands to a [`Bitboard`](stamma::Bitboard): a list of squares, or a diagram from a8 to h1.
+///
+/// In a diagram, `X`, `x` or `1` is a square in the set, and `.` or `0` is any other.
+///
+/// ```
+/// use stamma::Bitboard;
+/// use stamma_macros::bitboard;
+///
+/// const CENTER: Bitboard = bitboard! {
+///     . . . . . . . .
+///     . . . . . . . .
+///     . . . . . . . .
+///     . . . X X . . .
+///     . . . X X . . .
+///     . . . . . . . .
+///     . . . . . . . .
+///     . . . . . . . .
+/// };
+/// assert_eq!(CENTER, bitboard!(d4, e4, d5, e5));
+/// ```
+///
+/// ```compile_fail
+/// // error: expected a square from a1 to h8, found "e9"
+/// stamma_macros::bitboard!(e4 e9);
+/// ```
+#[proc_macro]
+pub fn bitboard(input: TokenStream) -> TokenStream {
+    let info = MacroInfo {
+        name: "bitboard",
+        run_time_parser: ".parse::<Square>()",
+        include_macro: None,
+        has_comments: false,
+    };
+    expand_with_crate_path(input, |tokens| {
+        expand_result(bitboard::parse_bitboard(tokens, &info), expand::expand_bitboard)
+    })
 }
 
 /// Expands to a `&'static [San]`: the moves of some move text. Only the syntax is checked.

@@ -8,7 +8,8 @@ use super::square::{File, Rank, Square};
 
 /// A set of squares, in which bit `n` is the square with [`index`](Square::index) `n`.
 ///
-/// The operators `&`, `|`, `^` and `!` are the set operations. A bitboard is also an iterator,
+/// The operators `&`, `|`, `^` and `!` are the set operations. In a constant, use
+/// [`union`](Self::union) and the other `const` methods. A bitboard is also an iterator,
 /// which removes its squares in order from a1 to h8.
 ///
 /// ```
@@ -53,6 +54,84 @@ impl Bitboard {
     #[inline]
     pub const fn rank(rank: Rank) -> Self {
         Self(0xff << (8 * rank as u32))
+    }
+
+    /// Returns the set with `square` added.
+    #[inline]
+    #[must_use]
+    pub const fn with(self, square: Square) -> Self {
+        self.union(Self::from_square(square))
+    }
+
+    /// Returns the set with `square` removed.
+    #[inline]
+    #[must_use]
+    pub const fn without(self, square: Square) -> Self {
+        self.difference(Self::from_square(square))
+    }
+
+    /// Returns `self | other`.
+    #[inline]
+    #[must_use]
+    pub const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// Returns `self & other`.
+    #[inline]
+    #[must_use]
+    pub const fn intersection(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    /// Returns `self & !other`.
+    #[inline]
+    #[must_use]
+    pub const fn difference(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    /// Returns `self ^ other`.
+    #[inline]
+    #[must_use]
+    pub const fn symmetric_difference(self, other: Self) -> Self {
+        Self(self.0 ^ other.0)
+    }
+
+    /// Returns `!self`.
+    #[inline]
+    #[must_use]
+    pub const fn complement(self) -> Self {
+        Self(!self.0)
+    }
+
+    /// Returns the set with its ranks reversed, so that a1 becomes a8.
+    #[inline]
+    #[must_use]
+    pub const fn flip_vertical(self) -> Self {
+        Self(self.0.swap_bytes())
+    }
+
+    /// Returns the set with its files reversed, so that a1 becomes h1.
+    #[inline]
+    #[must_use]
+    pub const fn flip_horizontal(self) -> Self {
+        Self(self.0.reverse_bits()).flip_vertical()
+    }
+
+    /// Returns the set moved `file_offset` files towards h and `rank_offset` ranks towards 8,
+    /// without the squares that leave the board.
+    #[inline]
+    #[must_use]
+    pub const fn shift(self, file_offset: i32, rank_offset: i32) -> Self {
+        if file_offset.unsigned_abs() > 7 || rank_offset.unsigned_abs() > 7 {
+            return Self::EMPTY;
+        }
+        let kept_files =
+            if file_offset < 0 { 0xff_u8 << -file_offset } else { 0xff >> file_offset };
+        let bits = self.0 & u64::from_ne_bytes([kept_files; 8]);
+        let offset = file_offset + 8 * rank_offset;
+        Self(if offset < 0 { bits >> -offset } else { bits << offset })
     }
 
     /// Returns `self` if `condition` is true and the empty set otherwise, without a branch.

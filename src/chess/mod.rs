@@ -21,6 +21,7 @@ mod normal_move;
 mod outcome;
 mod piece;
 mod polyglot_keys;
+mod polyglot_move;
 mod position;
 mod square;
 mod uci;

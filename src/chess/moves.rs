@@ -159,12 +159,17 @@ pub enum FindMoveError {
     MissingPromotion,
     /// `promotion` is a pawn or a king, or the move is not a promotion.
     InvalidPromotion(Role),
+    /// The top four bits of this Polyglot move are above 4.
+    InvalidEncoding(u16),
 }
 
 impl fmt::Display for FindMoveError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Illegal(from, to) => write!(f, "there is no legal move from {from} to {to}"),
+            Self::InvalidEncoding(bits) => {
+                write!(f, "{bits:#06x} is not a Polyglot move: its top four bits must be 0 to 4")
+            }
             Self::MissingPromotion => {
                 write!(f, "the move is a promotion, and needs a queen, rook, bishop or knight")
             }

@@ -66,6 +66,26 @@ pub fn format_difference(
     (left != right).then(|| crate::draw::difference(left, right))
 }
 
+/// Returns the fields in which the positions differ, with both FENs, if there are any.
+pub fn format_position_difference(left: &Position, right: &Position) -> Option<String> {
+    if left == right {
+        return None;
+    }
+    let fields = [
+        ("piece placement", left.board != right.board),
+        ("side to move", left.turn != right.turn),
+        ("castling rights", left.castling != right.castling),
+        ("en-passant square", left.en_passant != right.en_passant),
+        ("halfmove clock", left.halfmove_clock != right.halfmove_clock),
+        ("move number", left.move_number != right.move_number),
+    ];
+    let names: Vec<_> =
+        fields.into_iter().filter_map(|(name, differs)| differs.then_some(name)).collect();
+    let names = names.join(", ");
+    let boards = format_difference(left, right).map_or_default(|drawing| format!("\n{drawing}"));
+    Some(format!("the positions differ in {names}\n  left: {left}\n right: {right}{boards}"))
+}
+
 /// Returns whether `token` consists of steps. Each token is checked alone, so that a message can
 /// quote it.
 pub const fn contains_only_steps(token: &str) -> bool {

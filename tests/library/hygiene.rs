@@ -7,12 +7,14 @@ macro_rules! define_expand_all {
             let start = ::stamma::Position::START;
             ::stamma::assert_board_eq!(start, ::stamma::Board::START);
             ::stamma::assert_board_eq!(start, start.board(), "before move {}", 1);
+            ::stamma::assert_position_eq!(start, &start);
             ::std::format!(
                 "{:?}",
                 (
                     ::stamma::rotation!(4, A 5, C -2),
                     ::stamma::robot!(E N ? W),
                     ::stamma_macros::board!(4k3/8/8/8/8/8/8/4K3),
+                    ::stamma_macros::bitboard!(a1 h8),
                     ::stamma_macros::position!("4k3/8/8/8/8/8/8/4K3 b"),
                     ::stamma_macros::san!(1. e4 e5),
                     ::stamma_macros::game!([FEN "4k3/8/8/8/8/8/8/4K3 b - - 0 1"] 1... Kd7),

@@ -7,7 +7,7 @@ use stamma::rotation::Rotation;
 use stamma::{
     Board, Line, Position, San, TestPosition, assert_board_eq, epd, robot, rotation, san,
 };
-use stamma_macros::{board, game, include_epd, include_pgn, position, query, san};
+use stamma_macros::{bitboard, board, game, include_epd, include_pgn, position, query, san};
 
 macro_rules! forward {
     ($name:ident: $($token:tt)*) => { $name!($($token)*) };
@@ -224,4 +224,53 @@ fn query_matches_run_time_parse() {
         r#"position "4k3/8/8/8/8/8/8/4K3 b" or position "4k3/8/8/8/8/8/8/3K4""#,
         position "4k3/8/8/8/8/8/8/4K3 b" or position "4k3/8/8/8/8/8/8/3K4"
     );
+}
+
+#[test]
+fn bitboard_forms_are_equal() {
+    use stamma::{self as chess, Bitboard};
+    #[rustfmt::skip]
+    const BITBOARDS: [Bitboard; 10] = [
+        bitboard!(a8 b8 c8 e4 g1),
+        bitboard![A8, B8, C8, E4, G1,],
+        bitboard!(crate = chess; [g1, e4, a8, b8, c8]),
+        forward_string!(bitboard: "a8, b8 c8\ne4 g1"),
+        bitboard!(XXX..... ........ ........ ........ ....x... ........ ........ ......X.),
+        forward!(bitboard: XXX..... ........ ........ ........ ....x... ........ ........ ......X.),
+        bitboard!(11100000 00000000 00000000 00000000 00001000 00000000 00000000 00000010),
+        bitboard!["XXX.....", "........", "........", "........", "....X...", "........", "........", "......X."],
+        bitboard!("\n XXX.....\r\n........\n........\n........\n....X...\n........\n........\n......X.\n"),
+        bitboard! {
+            X X X . . . . .
+            . . . . . . . .
+            . . . . . . . .
+            . . . . . . . .
+            . . . . 1 . . .
+            . . . . . . . .
+            . . . . . . . .
+            . . . . . . X .
+        },
+    ];
+    assert_eq!(BITBOARDS, [Bitboard(0x0700_0000_1000_0040); 10]);
+    assert_eq!(bitboard!(), Bitboard::EMPTY);
+}
+
+#[test]
+fn position_assertion_names_differing_fields() {
+    let left = position!("4k3/8/8/3pP3/8/8/8/4K2R w K d6 0 2");
+    for (fen, expected) in [
+        ("4k3/8/8/3pP3/8/8/8/4K2R w - d6 0 2", "castling rights"),
+        ("4k3/8/8/3pP3/8/8/8/4K2R w K - 3 2", "en-passant square, halfmove clock"),
+        ("4k3/8/8/3pP3/8/8/8/4K2R b K - 0 9", "side to move, en-passant square, move number"),
+        ("3k4/8/8/3pP3/8/8/8/4K2R w K d6 0 2", "piece placement"),
+    ] {
+        let right: Position = fen.parse().unwrap();
+        let result =
+            std::panic::catch_unwind(|| stamma::assert_position_eq!(left, right, "ply {}", 3));
+        let message = result.unwrap_err().downcast::<String>().unwrap();
+        let header =
+            format!("ply 3: the positions differ in {expected}\n  left: {left}\n right: {fen}");
+        assert!(message.starts_with(&header), "{message}");
+        assert_eq!(message.contains("boards differ on d8, e8"), left.board() != right.board());
+    }
 }

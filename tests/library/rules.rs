@@ -149,3 +149,73 @@ fn bitboard_behaves_as_set_of_squares() {
         Some(Square::E8)
     );
 }
+
+#[test]
+fn const_bitboard_operations_match_square_sets() {
+    let mut rng = fastrand::Rng::with_seed(20);
+    for _ in 0..500 {
+        let (left, right) = (Bitboard(rng.u64(..)), Bitboard(rng.u64(..)));
+        let square = Square::ALL[rng.usize(..64)];
+        assert_eq!(left.union(right), left | right);
+        assert_eq!(left.intersection(right), left & right);
+        assert_eq!(left.difference(right), left & !right);
+        assert_eq!(left.symmetric_difference(right), left ^ right);
+        assert_eq!(left.complement(), !left);
+        assert_eq!(left.with(square), left.chain([square]).collect());
+        assert_eq!(left.without(square), left.filter(|&other| other != square).collect());
+
+        let map_squares = |transform: &dyn Fn(i32, i32) -> (i32, i32)| -> Bitboard {
+            left.map(|square| transform(square.file() as i32, square.rank() as i32))
+                .filter(|(file, rank)| (0..8).contains(file) && (0..8).contains(rank))
+                .map(|(file, rank)| Square::ALL[(rank * 8 + file) as usize])
+                .collect()
+        };
+        let (file_offset, rank_offset) = (rng.i32(-9..=9), rng.i32(-9..=9));
+        let expected = map_squares(&|file, rank| (file + file_offset, rank + rank_offset));
+        assert_eq!(left.shift(file_offset, rank_offset), expected);
+        assert_eq!(left.flip_vertical(), map_squares(&|file, rank| (file, 7 - rank)));
+        assert_eq!(left.flip_horizontal(), map_squares(&|file, rank| (7 - file, rank)));
+    }
+    assert_eq!(const { Bitboard::FULL.shift(i32::MIN, i32::MAX) }, Bitboard::EMPTY);
+}
+
+#[test]
+fn polyglot_moves_match_shakmaty_and_round_trip() {
+    use shakmaty::{CastlingMode, Chess, fen::Fen, uci::UciMove};
+    let mut rng = fastrand::Rng::with_seed(20);
+    let (mut castling_count, mut promotion_count) = (0, 0);
+    for index in 0..20 {
+        let fen = crate::random::chess960_start(&mut rng);
+        let start = if index % 2 == 0 { Position::START } else { fen.parse().unwrap() };
+        for (position, _) in crate::random::generate_game(start, 150, &mut rng) {
+            let fen: Fen = position.to_string().parse().unwrap();
+            let mode = CastlingMode::from_chess960(position.is_chess960());
+            let peer: Chess = fen.into_position(mode).unwrap();
+            for mv in position.legal_moves() {
+                // shakmaty's destination of castling is the rook's square.
+                let peer_move =
+                    position.uci(mv).parse::<UciMove>().unwrap().to_move(&peer).unwrap();
+                let promotion = peer_move.promotion().map_or(0, |role| role as u16 - 1);
+                let from = peer_move.from().unwrap() as u16;
+                let expected = promotion << 12 | from << 6 | peer_move.to() as u16;
+                assert_eq!(mv.to_polyglot(), expected, "{position} {mv}");
+                assert_eq!(position.find_polyglot_move(expected), Ok(mv), "{position}");
+                castling_count += usize::from(mv.castling_side().is_some());
+                promotion_count += usize::from(promotion > 0);
+            }
+        }
+    }
+    assert!(castling_count > 0 && promotion_count > 0);
+}
+
+#[test]
+fn polyglot_decoding_accepts_only_legal_moves() {
+    let position = position!("4k3/P7/8/3pP3/8/8/8/RK4R1 w GA d6 0 2");
+    for bits in 0..=u16::MAX {
+        if let Ok(mv) = position.find_polyglot_move(bits) {
+            assert!(position.is_legal(mv) && mv.to_polyglot() == bits, "{bits:#x}");
+        }
+    }
+    assert_eq!(position.find_polyglot_move(0).ok(), position.null_move());
+    assert_eq!(position.find_polyglot_move(0x5c38), Err(FindMoveError::InvalidEncoding(0x5c38)));
+}

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use stamma::diagnostic::Limit;
-use stamma::pgn::{BuildError, Formatter, Game, GameTree, Games, NodeId, Style};
+use stamma::pgn::{BuildError, Builder, Eval, Formatter, Game, GameTree, Games, NodeId, Style};
 use stamma::{Color, Detail, Options, Outcome, Position};
 
 fn parse_tree(text: &str) -> GameTree {
@@ -364,4 +364,125 @@ fn promotion_to_the_main_line_checks_only_the_final_depth() {
         assert_eq!(parse_tree(&tree.to_string()).move_count(), nested_count + 5);
     };
     std::thread::Builder::new().stack_size(128 << 10).spawn(edit_tree).unwrap().join().unwrap();
+}
+
+#[test]
+fn undo_restores_state_before_last_move() {
+    let format_state = |builder: &Builder| {
+        let tree = builder.clone().into_tree();
+        (tree.to_string(), tree.move_count(), builder.position())
+    };
+    let mut rng = fastrand::Rng::with_seed(20);
+    for _ in 0..40 {
+        let mut builder = Builder::new(Position::START);
+        // For each open line, its moves with the state before each.
+        let mut lines = vec![Vec::new()];
+        for step in 0..60 {
+            match rng.u8(..9) {
+                0..3 => {
+                    let Some(mv) = rng.choice(builder.position().legal_moves()) else { continue };
+                    lines.last_mut().unwrap().push((mv, format_state(&builder)));
+                    builder.play(mv).unwrap();
+                }
+                3 => _ = builder.comment(&format!("step {step}")).glyph(step),
+                4 | 5 => lines.extend(builder.start_variation().ok().map(|_| Vec::new())),
+                6 => _ = builder.end_variation().map(|_| lines.pop()),
+                _ => {
+                    let (mv, state) = lines.last_mut().unwrap().pop().unzip();
+                    let expected = state.unwrap_or_else(|| format_state(&builder));
+                    assert_eq!(builder.undo(), mv);
+                    assert_eq!(format_state(&builder), expected);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn builder_applies_draw_rules() {
+    let mut builder = Builder::new(Position::START);
+    for (index, text) in ["Nf3", "Nf6", "Ng1", "Ng8"].repeat(4).into_iter().enumerate() {
+        builder.play(builder.position().parse_move(text).unwrap()).unwrap();
+        let expected = 1 + (index + 1) / 4;
+        assert_eq!(builder.repetition_count(), expected);
+        assert_eq!(builder.can_claim_draw(), expected >= 3);
+        assert_eq!(builder.is_automatic_draw(), expected >= 5);
+    }
+    assert_eq!(builder.start_variation().unwrap().repetition_count(), 4);
+    for (fen, expected) in [
+        ("4k3/8/8/8/8/8/8/R3K3 w - - 99 80", (false, false)),
+        ("4k3/8/8/8/8/8/8/R3K3 w - - 100 80", (true, false)),
+        ("4k3/8/8/8/8/8/8/R3K3 w - - 150 80", (true, true)),
+        ("R3k3/8/4K3/8/8/8/8/8 b - - 150 80", (false, false)),
+        ("4k3/4P3/4K3/8/8/8/8/8 b - - 0 80", (false, true)),
+        ("4k3/8/8/8/8/8/8/N3K3 w - - 0 80", (false, true)),
+    ] {
+        let builder = Builder::new(fen.parse().unwrap());
+        assert_eq!((builder.can_claim_draw(), builder.is_automatic_draw()), expected, "{fen}");
+    }
+}
+
+#[test]
+fn setting_commands_keeps_other_text() {
+    #[rustfmt::skip]
+    const FRAGMENTS: [&str; 12] = [
+        "{}", "{ Réti  [sic] }", "{a [%clk 0:03:00] b}", "{[%eval 0.17,29][%clk\n1:00]}", "$1",
+        "; c } [%eval #2] d\n", "; e\n", "{[%cal Ge2e4] [%emt 0:00:01]}", "{[%clk }",
+        "{[%note \"[%clk 9:00:00]\"]}", "{+0.31/14 0.52s}", "(1. d4 {[%clk 0:00:07]})",
+    ];
+    let collect_other_text = |game: &Game| {
+        let tree = GameTree::try_from(game).unwrap();
+        let e4 = tree.main_line().next().unwrap();
+        let mut texts = Vec::new();
+        for node in tree.subtree(tree.root()) {
+            for comment in tree.comments(node).map(stamma::pgn::Comment::new) {
+                texts.extend(comment.text().split_whitespace().map(String::from));
+                let commands = comment.commands().map(String::from);
+                texts.extend(commands.filter(|command| {
+                    node != e4 || !(command.starts_with("[%clk") || command.starts_with("[%eval"))
+                }));
+            }
+        }
+        (texts, tree.glyphs(e4).count())
+    };
+    let mut rng = fastrand::Rng::with_seed(20);
+    for _ in 0..300 {
+        let fragments: Vec<_> = (0..rng.u8(..4)).map(|_| rng.choice(FRAGMENTS).unwrap()).collect();
+        let text = format!("1. e4 {} e5 *", fragments.join(" "));
+        let game = Games::new(&text, Options::new()).next().unwrap();
+        let mut tree = GameTree::try_from(&game).unwrap();
+        let e4 = tree.main_line().next().unwrap();
+        let time = std::time::Duration::from_millis(rng.u64(..9000) * 10_u64.pow(rng.u32(..6)));
+        let eval = rng.choice([Eval::Centipawns, Eval::Mate]).unwrap()(rng.i32(-300..300));
+        tree.set_clock(e4, time).unwrap();
+        tree.set_eval(e4, eval).unwrap();
+        let edited = tree.to_game();
+        let ply = edited.plies().next().unwrap();
+        assert_eq!((ply.clock(), ply.eval()), (Some(time), Some(eval)), "{text}");
+        assert_eq!(collect_other_text(&edited), collect_other_text(&game), "{text}");
+    }
+}
+
+#[test]
+fn commands_are_replaced_in_place() {
+    let mut tree = parse_tree("1. e4 { a  [%eval 17,29] b } *");
+    let e4 = add_line(&mut tree, "e4");
+    tree.set_eval(e4, Eval::Centipawns(-5)).unwrap();
+    tree.set_clock(e4, std::time::Duration::from_secs(3600)).unwrap();
+    assert_eq!(tree.set_eval(e4, Eval::Mate(i32::MIN)), Err(BuildError::CommandValue));
+    assert_eq!(tree.set_clock(e4, std::time::Duration::MAX), Err(BuildError::CommandValue));
+    assert!(tree.comments(e4).eq(["a  [%eval -0.05] b [%clk 1:00:00]"]));
+}
+
+#[test]
+fn setting_clock_keeps_values_of_other_clocks() {
+    for (time_control, expected) in [("5400", [60, 5340, 5280]), ("120", [60, 89, 88])] {
+        let moves = "1. e4 {[%clk 1:30]} e5 {[%clk 1:29]} 2. d4 {[%clk 1:28]} *";
+        let mut tree = parse_tree(&format!("[TimeControl \"{time_control}\"] {moves}"));
+        let e4 = add_line(&mut tree, "e4");
+        tree.set_clock(e4, std::time::Duration::from_secs(60)).unwrap();
+        let clocks: Vec<_> =
+            tree.to_game().plies().map(|ply| ply.clock().unwrap().as_secs()).collect();
+        assert_eq!(clocks, expected);
+    }
 }

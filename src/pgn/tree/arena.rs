@@ -57,6 +57,8 @@ pub struct GameTree {
     pub(super) trailing_text: Option<Vec<u8>>,
     /// An upper bound on the bytes of the game in export format.
     pub(super) length: usize,
+    /// Whether `set_clock` has given seconds to any clocks in hours and minutes.
+    pub(super) has_expanded_clocks: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -91,6 +93,7 @@ impl GameTree {
             preface: Vec::new(),
             trailing_text: None,
             length: HEADER_LENGTH,
+            has_expanded_clocks: false,
         }
     }
 
@@ -155,6 +158,19 @@ impl GameTree {
     #[track_caller]
     pub fn position(&self, node: NodeId) -> Position {
         self.node(node).position
+    }
+
+    /// Returns how many times the position of `node` occurs on the path from the root, itself
+    /// included. A player may claim a draw at 3, and the game is drawn at 5.
+    #[track_caller]
+    pub fn repetition_count(&self, node: NodeId) -> usize {
+        let last = self.node(node);
+        // No position from before a capture or a pawn move can recur.
+        let path = std::iter::successors(Some(last), |node| {
+            let (parent, _) = node.edge.filter(|_| node.position.halfmove_clock() > 0)?;
+            Some(&self.nodes[parent])
+        });
+        path.filter(|node| node.position.is_repetition_of(&last.position)).count()
     }
 
     /// Returns the move of `node`, or `None` for the root.
@@ -243,6 +259,13 @@ impl GameTree {
         node.serial_number = None;
         (node.annotations, node.starting_annotations) = Default::default();
         self.free_indices.push(index);
+    }
+
+    /// Invalidates the node at `index` and those below it.
+    pub(super) fn free_subtree(&mut self, index: usize) {
+        for index in self.subtree_indices(index).collect::<Vec<_>>() {
+            self.free_node(index);
+        }
     }
 
     /// Returns the depth that a new last child of the node at `parent` has.

@@ -61,6 +61,45 @@ impl Builder {
         Ok(self)
     }
 
+    /// Removes the last move of the current line, with the comments, glyphs and variations appended
+    /// after it, and returns it. If the line has no move, as in a variation that has just started,
+    /// it changes nothing and returns `None`.
+    ///
+    /// ```
+    /// use stamma::{Position, pgn::Builder};
+    ///
+    /// let mut builder = Builder::new(Position::START);
+    /// let e4 = builder.position().parse_move("e4")?;
+    /// builder.play(e4)?;
+    /// assert_eq!((builder.undo(), builder.undo()), (Some(e4), None));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn undo(&mut self) -> Option<Move> {
+        self.0.pop_move()
+    }
+
+    /// Returns how many times [`position`](Self::position) has occurred on the path from the start,
+    /// itself included.
+    pub fn repetition_count(&self) -> usize {
+        self.0.tree.repetition_count(self.0.tree.id(self.0.node))
+    }
+
+    /// Returns whether a player may claim a draw in [`position`](Self::position), by threefold
+    /// repetition or the 50-move rule. To test a claim with an intended move, play it first.
+    pub fn can_claim_draw(&self) -> bool {
+        self.is_threefold_repetition() || self.position().is_fifty_moves()
+    }
+
+    /// Returns whether [`position`](Self::position) is a draw without a claim: by stalemate,
+    /// insufficient material, fivefold repetition or the 75-move rule.
+    pub fn is_automatic_draw(&self) -> bool {
+        let position = self.position();
+        position.is_stalemate()
+            || position.is_insufficient_material()
+            || position.is_seventy_five_moves()
+            || self.is_fivefold_repetition()
+    }
+
     /// Appends a comment. Text that braces cannot hold, such as `}`, becomes one `;` comment for
     /// each line.
     pub fn comment(&mut self, text: &str) -> &mut Self {

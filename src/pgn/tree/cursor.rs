@@ -37,6 +37,29 @@ impl Cursor {
         }
     }
 
+    /// Restores the state from before the last move of the current line, and returns that move.
+    pub fn pop_move(&mut self) -> Option<Move> {
+        let (parent, mv) = self.last_edge()?;
+        let nodes = &mut self.tree.nodes;
+        if let Some(&replaced) = self.replaced_nodes.last()
+            && nodes[replaced].edge.is_some_and(|(other_parent, _)| other_parent == parent)
+        {
+            // The move starts the open variation, whose slot is the last annotation of `replaced`.
+            nodes[replaced].annotations.pop();
+            self.starting_annotations =
+                Some(std::mem::take(&mut nodes[self.node].starting_annotations));
+        }
+        // The later siblings are the alternatives to the move.
+        while let Some(child) = self.tree.nodes[parent].children.pop() {
+            self.tree.free_subtree(child);
+            if child == self.node {
+                break;
+            }
+        }
+        self.node = parent;
+        Some(mv)
+    }
+
     pub fn push_annotation(&mut self, annotation: NodeAnnotation) {
         self.tree.length += annotation.length();
         let node_annotations = &mut self.tree.nodes[self.node].annotations;
@@ -44,8 +67,7 @@ impl Cursor {
     }
 
     pub fn start_variation(&mut self) -> Result<(), BuildError> {
-        let edge = self.tree.nodes[self.node].edge.filter(|_| self.starting_annotations.is_none());
-        let (parent, _) = edge.ok_or(BuildError::NoMoveToReplace)?;
+        let (parent, _) = self.last_edge().ok_or(BuildError::NoMoveToReplace)?;
         self.replaced_nodes.push(std::mem::replace(&mut self.node, parent));
         self.starting_annotations = Some(Vec::new());
         Ok(())
@@ -59,6 +81,11 @@ impl Cursor {
         }
         self.node = self.replaced_nodes.pop().ok_or(BuildError::NoOpenVariation)?;
         Ok(())
+    }
+
+    /// Returns the last move of the current line, and the index of the node that it is played from.
+    fn last_edge(&self) -> Option<(usize, Move)> {
+        self.tree.nodes[self.node].edge.filter(|_| self.starting_annotations.is_none())
     }
 
     fn annotate_replaced_node(&mut self, annotation: NodeAnnotation) {

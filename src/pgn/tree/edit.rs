@@ -43,9 +43,7 @@ impl GameTree {
         let first_child = children[0];
         self.nodes[first_child].retain_slots(|slot_number| Some(slot_number) != child_number);
         self.reorder_children(parent, siblings)?;
-        for index in self.subtree_indices(node.index).collect::<Vec<_>>() {
-            self.free_node(index);
-        }
+        self.free_subtree(node.index);
         Ok(())
     }
 

@@ -30,6 +30,8 @@ pub enum BuildError {
     TagValue,
     #[error("a `Result` tag must be `1-0`, `0-1`, `1/2-1/2` or `*`")]
     ResultValue,
+    #[error("a clock must be under `u64::MAX` milliseconds, and an evaluation above `i32::MIN`")]
+    CommandValue,
     #[error("a variation replaces the last move of its line, and the line has no move")]
     NoMoveToReplace,
     #[error("no variation is open")]

@@ -2,6 +2,7 @@
 
 mod arena;
 mod builder;
+mod commands;
 mod convert;
 mod cursor;
 mod edit;

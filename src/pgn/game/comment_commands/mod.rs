@@ -119,6 +119,17 @@ impl<'a> Comment<'a> {
         String::from_utf8_lossy_owned(self.remove_commands(is_listed).0)
     }
 
+    /// Returns the text with `replacement` for each command named `name`, if there is one.
+    pub(in crate::pgn) fn replace_commands(self, name: &str, replacement: &str) -> Option<String> {
+        let (mut text, mut offset) = (Vec::new(), 0);
+        for command in self.parse_commands().filter(|command| command.is_one_of(&[name])) {
+            text.extend_from_slice(&self.0[offset..command.range.start]);
+            text.extend_from_slice(replacement.as_bytes());
+            offset = command.range.end;
+        }
+        (offset > 0).then(|| String::from_utf8_lossy_owned([&text, &self.0[offset..]].concat()))
+    }
+
     /// Returns the source text of each command, known or not, in order.
     pub fn commands(self) -> impl Iterator<Item = Cow<'a, str>> {
         self.parse_commands().map(move |command| String::from_utf8_lossy(&self.0[command.range]))

@@ -1,0 +1,3 @@
+fn main() {
+    stamma::assert_position_eq!(stamma::Position::START);
+}

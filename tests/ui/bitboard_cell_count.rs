@@ -1,0 +1,5 @@
+use stamma_macros::bitboard;
+
+fn main() {
+    let _ = bitboard!(XXX..... ........);
+}
