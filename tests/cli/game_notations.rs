@@ -75,7 +75,9 @@ fn book_spellings_read_with_annotations() {
         (&format!("{fen}1. R (R 1) - R 2 Castles Q R *"), "1. R1a2 O-O-O *"),
         (&format!("{fen}1. K - K 2 O - O - O *"), "1. Ke2 O-O-O *"),
     ] {
-        assert_eq!(format_movetext("--notation descriptive", text), format_movetext("", expected));
+        let tags = if text.starts_with(fen) { fen } else { "" };
+        let expected = format_movetext("", &format!("{tags}{expected}"));
+        assert_eq!(format_movetext("--notation descriptive", text), expected);
     }
     assert_eq!(format_movetext("--notation iccf", "1 5254 5755 (3735) *"), "1. e4 e5 (1... c5) *");
 }
@@ -113,13 +115,13 @@ fn a_game_without_its_flag_is_one_error_that_names_the_flag() {
 fn two_languages_with_different_moves_are_an_error() {
     let text = "[FEN \"4k3/8/8/8/8/8/8/R3K3 w - - 0 1\"]\n1. Rd1 *\n";
     assert!(get_only_error("--language en,fr", text).contains("English and another in French"));
-    assert_eq!(run_with_stdin("fix --language en,fr", text).stdout.trim(), text.trim());
+    assert_eq!(run_with_stdin("fix --best --language en,fr", text).stdout.trim(), text.trim());
 }
 
 #[test]
 fn fix_and_fmt_keep_a_game_that_does_not_settle() {
     let text = "1. P-K4 P-K4 *\n\n1. e4 e5 2. d4 d5 3. Kt-B3 *\n";
-    let fixed = run_with_stdin("fix --notation descriptive", text);
+    let fixed = run_with_stdin("fix --best --notation descriptive", text);
     assert!(fixed.stdout.split_whitespace().eq(text.split_whitespace()), "{}", fixed.stdout);
 
     let directory = tempfile::tempdir().unwrap();
