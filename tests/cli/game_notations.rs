@@ -66,6 +66,7 @@ fn book_spellings_read_with_annotations() {
         ("1. P-Q 4 P - Q 4 2. Q Kt-B3 Kt - K B 3 *", "1. d4 d5 2. Nc3 Nf6 *"),
         ("1. P-K4, P-K4; 2. Kt-KB3, Kt-QB3; 3. B-Kt5 *", "1. e4 e5 2. Nf3 Nc6 3. Bb5 *"),
         ("1 P-K4 P-K4 2 Q-R5 Resigns. 1-0", "1. e4 e5 2. Qh5 {Resigns} 1-0"),
+        ("1. P-K4 P-KB3 2. Q-R5! ch P-Kt.3 3. QxKtP\nch *", "1. e4 f6 2. Qh5+! g6 3. Qxg6+ *"),
         ("1. P-KB3 P-K4 2. P-KKt4 Q-R5 mate 0-1", "1. f3 e5 2. g4 Qh4# 0-1"),
         (
             "1. Kt-B3! {a} (1. P-K4 P-K4 (1... P-Q4 2. P x P) 2. Q-R5) P-K4 $2 2. KtxP * 1. e4 *",

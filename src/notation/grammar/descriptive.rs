@@ -118,6 +118,7 @@ fn visit_promotions<'a>(input: &'a [u8], pattern: MovePattern, visit: Visit<'_, 
 fn letter(input: &[u8]) -> ByteResult<'_, Role> {
     use Role::*;
     let letters = [
+        ("Kt.", Knight),
         ("Kt", Knight),
         ("N", Knight),
         ("K", King),

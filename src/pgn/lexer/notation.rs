@@ -1,12 +1,14 @@
 //! The tokens of the notations that the grammar of SAN does not cover.
 //!
 //! ```text
+//! marker = ("dis" | "dbl")? "."? ("ch" | "check") | "mate"
 //! remark = "and"? ("White" | "Black")? ("resigns" | "resigned" | "wins" | "drawn" | "draw")
 //! ```
 
 use super::token::{Lexer, RawToken};
 use crate::notation::grammar::{list_readings, skip_keyword, skip_move_number};
 use crate::options::{Notation, Options};
+use crate::san::marker;
 use crate::syntax::primitives::skip_whitespace;
 
 impl Lexer<'_> {
@@ -27,7 +29,9 @@ impl Lexer<'_> {
             return (is_joined && precedes_move).then_some((1, RawToken::Punctuation));
         }
         let pattern = measure_move(input, notation).map(|length| (length, RawToken::Pattern));
-        pattern.or_else(|| Some((measure_remark(input)?, RawToken::Comment)))
+        pattern
+            .or_else(|| measure_marker(input))
+            .or_else(|| Some((measure_remark(input)?, RawToken::Comment)))
     }
 }
 
@@ -53,6 +57,16 @@ fn list_move_lengths(input: &[u8], notation: Notation) -> Vec<usize> {
     }
     let readings = list_readings(input, Options::new(), false).into_iter();
     readings.filter(|reading| reading.notation == notation).map(|reading| reading.length).collect()
+}
+
+/// Returns the length and the token of a `ch` or `mate` that a glyph or a line end separates from
+/// its move.
+fn measure_marker(input: &[u8]) -> Option<(usize, RawToken)> {
+    let word = skip_keyword(input, &["dis.", "dis", "dbl.", "dbl"]);
+    [(&["ch", "check"][..], b"+"), (&["mate"], b"#")].into_iter().find_map(|(words, sign)| {
+        let rest = Some(skip_keyword(word, words)).filter(|rest| rest.len() < word.len())?;
+        Some((input.len() - rest.len(), RawToken::Marker(marker(&sign[..]).ok()?.1)))
+    })
 }
 
 /// Returns the length of the words with which a book ends a game, such as `Resigns`.

@@ -121,14 +121,20 @@ pub fn find_named_notation(source: &[u8], options: Options) -> Option<Notation> 
 /// Returns the notation of most moves of the game at `start` and the first of them, if that is
 /// descriptive or ICCF notation.
 pub fn detect_notation(source: &[u8], start: usize, options: Options) -> Option<(Notation, Span)> {
+    // The start of a game is evidence enough, and lexing these notations is slow.
+    const MAX_SAMPLE_BYTES: usize = 4 << 10;
+    let mut sample_end = None;
     // Both notations may write castling as SAN does.
     let is_san = |event| matches!(event, Event::Move(syntax) if syntax.san().to().is_some());
     let (options, mut san_count, mut other_count) = (options.notation(Notation::San), 0, 0);
     scan_game(source, start, options, &mut |event, span| {
         let is_iccf = matches!(event, Event::MoveNumber(_)) && is_iccf_move(&source[span.range()]);
+        let is_other = is_iccf || event == Event::InvalidToken;
         san_count += usize::from(is_san(event));
-        other_count += usize::from(is_iccf || event == Event::InvalidToken);
+        other_count += usize::from(is_other);
+        sample_end = sample_end.or(is_other.then_some(span.end + MAX_SAMPLE_BYTES));
     });
+    let source = &source[..sample_end?.min(source.len())];
     let notations = [Notation::Descriptive, Notation::Iccf];
     notations.into_iter().filter(|_| other_count > san_count).find_map(|notation| {
         let (count, first_span) = count_moves(source, start, options, notation);
