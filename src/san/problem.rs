@@ -68,7 +68,7 @@ pub enum Problem {
     NullSpelling(Quote),
     #[error("{0} drops a piece, as in crazyhouse, which is not supported")]
     Drop(Quote),
-    #[error("{0} is in descriptive notation; only algebraic notation is supported")]
+    #[error("{0} is in descriptive notation")]
     Descriptive(Quote),
     #[error("{0} is a result, but the variation goes on after it")]
     ResultInVariation(Quote),
