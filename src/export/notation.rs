@@ -19,7 +19,8 @@ pub enum LineFormat {
     Fen,
     /// The same without the move counters. An EPD record keeps its operations.
     Epd,
-    /// The moves of a game, or one move.
+    /// The moves of a game, or one move. A record that has no moves or another start than the
+    /// standard one is written as a `position` command.
     Uci,
 }
 
@@ -70,6 +71,22 @@ impl Job for LineJob {
     }
 }
 
+fn append_uci_game(game: &Game, start: &Position, output: &mut Vec<u8>) {
+    let has_moves = !game.moves().is_empty();
+    let counters = |position: &Position| (position.halfmove_clock(), position.move_number());
+    if !start.is_repetition_of(&Position::START) || counters(start) != counters(&Position::START) {
+        output.extend_from_slice(b"position fen ");
+        start.append_to(output);
+        output.extend_from_slice(if has_moves { b" moves " } else { b"" });
+    } else if !has_moves {
+        output.extend_from_slice(b"position startpos");
+    }
+    for (index, &mv) in game.moves().iter().enumerate() {
+        output.extend((index > 0).then_some(b' '));
+        MoveText::uci(game, mv).append_to(output);
+    }
+}
+
 impl LineFormat {
     /// Appends a line for each move of `game` in `range`.
     #[inline]
@@ -95,13 +112,14 @@ impl LineFormat {
     #[inline]
     pub(super) fn append_record(self, content: Content<'_>, output: &mut Vec<u8>) {
         match (self, content) {
-            (Self::Uci, Content::Game(game)) => {
-                for (index, &mv) in game.moves().iter().enumerate() {
-                    output.extend((index > 0).then_some(b' '));
-                    MoveText::uci(game, mv).append_to(output);
-                }
+            (_, Content::InvalidLine) => {}
+            (Self::Uci, Content::Game(game)) if let Some(start) = game.start() => {
+                append_uci_game(game, &start, output)
             }
-            (Self::Uci, _) | (_, Content::InvalidLine) => {}
+            (Self::Uci, _) => {
+                output.extend_from_slice(b"position fen ");
+                Self::Fen.append_record(content, output);
+            }
             (Self::Epd, Content::Epd(record)) => record.append_to(output),
             (_, Content::Epd(record)) => self.append_position(&record.position, output),
             (_, Content::Fen(position)) => self.append_position(position, output),

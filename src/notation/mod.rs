@@ -27,6 +27,7 @@ mod problem;
 mod report;
 mod wings;
 
+pub(crate) use format::format_legal_move;
 pub(crate) use line::LineSearch;
 pub use pattern::MovePattern;
 pub use problem::Problem;

@@ -27,6 +27,7 @@ mod replay;
 pub(crate) mod syntax;
 mod tags;
 mod tree;
+mod uci;
 mod write;
 
 pub use duplicates::{DuplicateFinder, Fingerprint, find_duplicates};
@@ -48,6 +49,8 @@ pub use tags::{
     Date, GameResult, Period, Rating, TimeControl, ValueKind, WellKnownTag, is_unknown_value,
 };
 pub use tree::{BuildError, Builder, GameTree, NodeId};
+#[cfg(feature = "compression")]
+pub(crate) use uci::lines::parse_uci_games;
 pub use write::{Annotation, Formatter, StripCounts, Style};
 
 pub use crate::text::LineEnding;

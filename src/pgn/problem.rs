@@ -64,6 +64,8 @@ pub enum Problem {
     Markdown,
     #[error("this is a FEN or EPD record, not PGN")]
     PositionRecord,
+    #[error("this is UCI with a game on each line, not PGN")]
+    UciLines,
     #[error("{0} is outside any game")]
     OutsideText(Quote),
     #[error("this tag does not have the standard quotes and escapes")]
@@ -91,7 +93,7 @@ impl diagnostic::DiagnosticKind for Problem {
             Self::AmbiguousLanguage { .. } => Code::SanAmbiguous,
             Self::Iccf(_) => Code::SanIccf,
             Self::Truncated => Code::PgnTruncated,
-            Self::Html | Self::Markdown | Self::PositionRecord => Code::PgnFormat,
+            Self::Html | Self::Markdown | Self::PositionRecord | Self::UciLines => Code::PgnFormat,
             Self::OutsideText(_) => Code::PgnOutsideText,
             Self::RepeatedTag(_) => Code::PgnRepeatedTag,
             Self::Variant(_) => Code::PgnVariant,
@@ -125,6 +127,9 @@ impl diagnostic::DiagnosticKind for Problem {
             }
             Code::PgnFormat if *self == Self::Markdown => {
                 "remove the markup, such as the `**` of bold text; a code fence may enclose a whole game"
+            }
+            Code::PgnFormat if *self == Self::UciLines => {
+                "in PGN a game continues over lines, up to a result such as `*`"
             }
             Code::PgnFormat => "to start a game from a position, write `[FEN \"...\"]`",
             Code::PgnRepeatedTag => {

@@ -100,7 +100,9 @@ impl<T> Chunk<T> {
 pub struct Report {
     /// The number of games or lines.
     pub record_count: usize,
-    /// The number of those that the query selects, which without a query is all.
+    /// The number of those that are lines of FEN or EPD.
+    pub position_count: usize,
+    /// The number of records that the query selects, which without a query is all.
     pub selected_count: usize,
     /// The records that have diagnostics, other than the games that a query rules out by their tags.
     pub records: Vec<RecordReport>,

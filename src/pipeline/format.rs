@@ -5,12 +5,12 @@ use std::sync::{Arc, OnceLock};
 
 use super::job::{Context, Job};
 use super::verify::{ExpectedRecords, read_back};
-use super::writer::UTF8_BOM;
+use super::writer::{UTF8_BOM, append_game_source};
 use super::{Chunk, Content, Event, Events, Pipeline, Record};
 use crate::diagnostic::Severity;
 use crate::options::Detail;
 use crate::pgn::{Formatter, StripCounts};
-use crate::stream::Batch;
+use crate::stream::{Batch, Format, Source};
 use crate::text::LineEnding;
 
 /// What the text of [`Pipeline::format`] is for.
@@ -92,6 +92,7 @@ impl Pipeline {
     ///
     /// Games are parsed with [`Detail::Full`]. A record that the query does not select is omitted
     /// with [`FormatMode::Concatenate`], and copied byte for byte with the other modes.
+    /// Those modes fail for a source whose format is not [rewritable](Format::is_rewritable).
     pub fn format(
         &self,
         formatter: Formatter,
@@ -106,10 +107,12 @@ impl Pipeline {
             verifies: mode == FormatMode::Replace,
             shared_line_ending: shared_line_ending.clone(),
         };
-        let events = self.with_detail(Detail::Full).run(job);
+        let mut pipeline = self.with_detail(Detail::Full);
         if mode != FormatMode::Concatenate {
-            return events;
+            pipeline.sources = self.sources.iter().map(require_rewritable).collect();
+            return pipeline.run(job);
         }
+        let events = pipeline.run(job);
         let convert_chunk = move |mut event| {
             if let Event::Chunk(chunk) = &mut event {
                 convert_for_concatenation(chunk, &shared_line_ending);
@@ -117,6 +120,17 @@ impl Pipeline {
             event
         };
         Events { events: Box::new(events.events.map(convert_chunk)), ..events }
+    }
+}
+
+/// Returns `source`, or one that fails if its formatted text would be in another format.
+fn require_rewritable(source: &Source) -> Source {
+    match source.format().unwrap_or_default().is_rewritable() {
+        true => source.clone(),
+        false => Source::unreadable(
+            source.name().as_ref(),
+            "only PGN, FEN and EPD are formatted in place".into(),
+        ),
     }
 }
 
@@ -181,7 +195,11 @@ impl Job for FormatJob {
         } else if is_eligible && !output.follows_error {
             output.counts.verbatim_for_warnings += 1;
         }
-        output.verbatim_start.get_or_insert(if record.index == 0 { 0 } else { record.offset });
+        if context.format == Format::Uci {
+            append_game_source(&mut output.text, record.source, record.line_ending);
+        } else {
+            output.verbatim_start.get_or_insert(if record.index == 0 { 0 } else { record.offset });
+        }
         output.counts.verbatim += 1;
         if self.verifies {
             output.expected.push_source(record.source);
@@ -197,7 +215,10 @@ impl Job for FormatJob {
     fn finish_chunk(&self, context: &mut Context<'_, Formatted>) {
         let source = context.batch.text();
         // Comments alone make no game.
-        if context.report.record_count == 0 && !source.trim_ascii().is_empty() {
+        if context.report.record_count == 0
+            && context.format != Format::Uci
+            && !source.trim_ascii().is_empty()
+        {
             context.output.verbatim_start = Some(0);
         } else if let Some(start) = context.output.line_end.take() {
             context.output.keep_comment_lines(source, start);

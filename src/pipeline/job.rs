@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::event::Report;
 use super::record::Record;
 use super::turns::Turns;
-use crate::stream::Batch;
+use crate::stream::{Batch, Format};
 
 /// The part of a run that turns records into output, on the parser threads.
 pub(crate) trait Job: Send + Sync + 'static {
@@ -54,6 +54,8 @@ pub(crate) struct Context<'a, T> {
     pub output: T,
     pub report: Report,
     pub batch: &'a Batch,
+    /// The format of `batch`. With UCI, the source of a record is PGN that is not in the batch.
+    pub format: Format,
     pub source_index: usize,
     /// The number of records of the source before `batch`, if the job needs record numbers.
     pub first_record_index: usize,

@@ -12,7 +12,7 @@ use crate::text::LineEnding;
 pub struct Record<'a> {
     /// What was parsed.
     pub content: Content<'a>,
-    /// The text as it was written.
+    /// The text as it was written. A line of UCI is converted to PGN.
     pub source: &'a [u8],
     /// The errors, warnings and advice.
     pub diagnostics: &'a [Diagnostic],

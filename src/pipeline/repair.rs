@@ -4,11 +4,13 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::job::{Context, Job};
+use super::writer::append_game_source;
 use super::{Events, ExpectedRecords, Pipeline, Record};
 use crate::options::{Detail, Options};
-use crate::pgn::Game;
+use crate::pgn::{Game, Games};
 use crate::repair::{Disagreement, GameRepair, NotationMismatch, Repairer};
-use crate::stream::Source;
+use crate::stream::{Format, Source};
+use crate::text::LineEnding;
 
 /// The output of [`Pipeline::repair`] for one chunk.
 #[derive(Debug, Default)]
@@ -68,7 +70,8 @@ impl Pipeline {
     /// the games that still have errors. With one thread, `reviewer` gets the games in order.
     ///
     /// Games are parsed with at least [`Detail::Checked`]. Those that the query does not select are
-    /// copied, as FEN and EPD are.
+    /// copied, as FEN and EPD are. The text must not replace a source whose format is not
+    /// [rewritable](Format::is_rewritable): UCI becomes PGN, and Markdown gives only its code blocks.
     pub fn repair(
         &self,
         repairer: Arc<Repairer>,
@@ -114,8 +117,14 @@ impl Job for RepairJob {
     }
 
     fn finish_chunk(&self, context: &mut Context<'_, Repaired>) {
-        let Context { output, report, batch, source_index, .. } = context;
-        let games = std::mem::take(&mut output.games);
+        let Context { output, report, batch, source_index, format, .. } = context;
+        let originals = std::mem::take(&mut output.games);
+        // Repair edits PGN, which for a batch of UCI is that of its games.
+        let converted = (*format == Format::Uci).then(|| convert_to_pgn(&originals, self.options));
+        let (source, source_offset, games) = match &converted {
+            Some((text, games)) => (&text[..], 0, games),
+            None => (batch.text(), batch.offset(), &originals),
+        };
         let is_selected = std::mem::take(&mut output.is_selected);
         let has_quit = || self.reviewer.as_ref().is_some_and(|reviewer| reviewer.has_quit());
         let mut repairs = Vec::new();
@@ -130,7 +139,7 @@ impl Job for RepairJob {
             repairs.push(repair);
         }
         if let Some(reviewer) = &self.reviewer {
-            reviewer.review_games(&games, &mut repairs, &self.sources[*source_index]);
+            reviewer.review_games(games, &mut repairs, &self.sources[*source_index]);
         }
 
         let mut copied_length = 0;
@@ -143,21 +152,29 @@ impl Job for RepairJob {
                 repairs.get(index).and_then(|repair| repair.text().zip(repair.reconstruction()));
             let Some((text, reconstruction)) = repair else {
                 if is_selected[index] && game.has_errors() {
-                    report.add_diagnostics(index, Some(game), game.diagnostics());
+                    report.add_diagnostics(index, Some(game), originals[index].diagnostics());
                 }
                 output.expected.push_main_line(game.moves(), self.options);
                 continue;
             };
-            let start = game.span().start.wrapping_sub(batch.offset());
-            output.text.extend_from_slice(&batch.text()[copied_length..start]);
+            let start = game.span().start.wrapping_sub(source_offset);
+            output.text.extend_from_slice(&source[copied_length..start]);
             output.text.extend_from_slice(text);
             copied_length = start + game.source().len();
             output.expected.push_main_line(reconstruction.moves(), self.options);
             output.game_count += 1;
             output.edit_count += reconstruction.edits().len();
         }
-        output.text.extend_from_slice(&batch.text()[copied_length..]);
+        output.text.extend_from_slice(&source[copied_length..]);
     }
+}
+
+/// Returns the concatenated source text of `games`, and the games with their spans in that text.
+fn convert_to_pgn(games: &[Game], options: Options) -> (Vec<u8>, Vec<Game>) {
+    let mut text = Vec::new();
+    games.iter().for_each(|game| append_game_source(&mut text, game.source(), LineEnding::Lf));
+    let games = Games::new(&text, options.detail(Detail::Full)).take(games.len()).collect();
+    (text, games)
 }
 
 impl RepairJob {

@@ -4,7 +4,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use crate::options::Options;
-use crate::stream::{Batch, Batches, Decoded, Format, ReadError, Source, SourceReader};
+use crate::stream::{
+    Batch, Batches, Decoded, Format, ReadError, Source, SourceReader, extract_code_blocks,
+};
 use crate::text::LineEnding;
 
 /// The counterpart of an [`Event`](super::Event), before its batch is parsed.
@@ -43,6 +45,7 @@ pub fn split_sources(
             options,
             byte_counter: byte_counter.clone(),
             batches: None,
+            code_blocks: Vec::new().into_iter(),
             line_ending: None,
             record_index: Arc::new(0.into()),
         });
@@ -72,6 +75,8 @@ struct Splitter {
     byte_counter: Arc<AtomicU64>,
     /// `None` until the source is opened.
     batches: Option<Batches<Decoded<SourceReader>>>,
+    /// The remaining blocks of a Markdown source.
+    code_blocks: std::vec::IntoIter<(Format, Batch)>,
     line_ending: Option<LineEnding>,
     record_index: Arc<OnceLock<usize>>,
 }
@@ -86,7 +91,20 @@ impl Splitter {
                 self.batches.insert(format.split(text, self.options))
             }
         };
-        let Some(batch) = batches.next().transpose()? else { return Ok(None) };
+        let (format, batch) = loop {
+            if let Some(block) = self.code_blocks.next() {
+                break block;
+            }
+            match batches.next().transpose()? {
+                None => return Ok(None),
+                Some(batch) if format != Format::Markdown => break (format, batch),
+                Some(document) => self.code_blocks = extract_code_blocks(&document).into_iter(),
+            }
+        };
+        if format == Format::Uci {
+            // That of the PGN to which the lines are converted.
+            self.line_ending = Some(LineEnding::Lf);
+        }
         let first_record_index = std::mem::take(&mut self.record_index);
         Ok(Some(SourceBatch {
             batch_index: 0,

@@ -14,7 +14,7 @@ use super::split::{SourceBatch, Step, split_sources};
 use super::turns::Turns;
 use crate::diagnostic::{Diagnostic, Parsed};
 use crate::options::{Detail, Options};
-use crate::pgn::{Game, Games, GamesCursor};
+use crate::pgn::{Game, Games, GamesCursor, parse_uci_games};
 use crate::stream::{Batch, Format, OrderedMap};
 use crate::{epd, fen};
 
@@ -96,6 +96,8 @@ struct Progress<C> {
     /// The number of records in the earlier chunks.
     record_count: usize,
     games: GamesCursor,
+    /// The remaining games of a batch of UCI.
+    uci_games: std::vec::IntoIter<Game>,
     /// The game that was parsed last.
     game: Game,
     /// The point in `game` at which the job has broken.
@@ -109,7 +111,12 @@ impl<J: Job> Task<J> {
             batch.next_record_index.get_or_init(|| batch.first_record_index.wait() + count);
         }
         let games = Games::in_batch(&batch.batch, run.options).cursor();
-        let progress = Progress { record_count: 0, games, game: Game::default(), cursor: None };
+        let uci_games = match batch.format {
+            Format::Uci => Vec::from_iter(parse_uci_games(&batch.batch, run.options)).into_iter(),
+            _ => Default::default(),
+        };
+        let progress =
+            Progress { record_count: 0, games, uci_games, game: Game::default(), cursor: None };
         Self { run, batch: Some(batch), progress }
     }
 
@@ -137,6 +144,7 @@ impl<J: Job> Iterator for Task<J> {
             output: pooled_output.unwrap_or_default(),
             report: Report::default(),
             batch: &source.batch,
+            format: source.format,
             source_index: source.source_index,
             batch_index: source.batch_index,
             turns: &run.turns,
@@ -148,6 +156,8 @@ impl<J: Job> Iterator for Task<J> {
             Format::Pgn => parser.parse_games(&mut self.progress),
             Format::Fen => parser.parse_fen_lines(),
             Format::Epd => parser.parse_epd_lines(),
+            Format::Uci => parser.process_uci_games(&mut self.progress),
+            Format::Markdown => unreachable!("a code block has the format of its content"),
         };
         run.job.finish_chunk(&mut parser.context);
         let Context { output, report, first_record_index, .. } = parser.context;
@@ -237,6 +247,27 @@ impl<J: Job> ChunkParser<'_, J> {
         }
     }
 
+    fn process_uci_games(&mut self, progress: &mut Progress<J::Cursor>) -> ControlFlow<J::Cursor> {
+        let (selection, game) = (self.run.selection.as_deref(), &mut progress.game);
+        if let Some(cursor) = progress.cursor.take() {
+            self.process_game(game, true, Some(cursor))?;
+        }
+        for next_game in &mut progress.uci_games {
+            *game = next_game;
+            let report = &mut self.context.report;
+            report.add_diagnostics(report.record_count, Some(game), game.diagnostics());
+            report.record_count += 1;
+            let is_selected = selection.is_none_or(|selection| {
+                selection.matches_tags(game, report) && selection.matches(game)
+            });
+            if is_selected || J::READS_UNSELECTED_RECORDS {
+                report.selected_count += usize::from(is_selected);
+                self.process_game(game, is_selected, None)?;
+            }
+        }
+        Continue(())
+    }
+
     #[inline]
     fn process_game(
         &mut self,
@@ -280,6 +311,7 @@ impl<J: Job> ChunkParser<'_, J> {
     ) -> ControlFlow<J::Cursor> {
         let report = &mut self.context.report;
         report.record_count += 1;
+        report.position_count += 1;
         report.add_diagnostics(report.record_count - 1, None, diagnostics);
         // A query selects games.
         let is_selected = self.run.selection.is_none();
@@ -330,6 +362,8 @@ fn count_records(batch: &Batch, format: Format, options: Options) -> usize {
             let (mut games, mut game) = (Games::in_batch(batch, options), Game::default());
             std::iter::from_fn(|| games.read_filtered(&mut game, Some(&mut |_| false))).count()
         }
+        Format::Markdown => unreachable!("a code block has the format of its content"),
+        Format::Uci => parse_uci_games(batch, options.detail(Detail::Tags)).count(),
         Format::Fen => fen::Lines::in_batch(batch, options).count(),
         Format::Epd => epd::Lines::in_batch(batch, options).count(),
     }

@@ -106,6 +106,13 @@ impl Batch {
         &mut self.buffer[..length]
     }
 
+    /// Returns a batch of `text`, which stands at `offset` of this batch and at the location `start`.
+    #[cfg(feature = "compression")]
+    pub(crate) fn with_text(&self, text: Vec<u8>, offset: usize, start: Location) -> Self {
+        let (offset, pool) = (self.offset.wrapping_add(offset), self.pool.clone());
+        Self { length: text.len(), buffer: text, offset, start, pool }
+    }
+
     pub(crate) fn locator(&self) -> Locator<'_> {
         Locator::within_stream(self.text(), self.offset, self.start)
     }

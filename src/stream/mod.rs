@@ -28,6 +28,8 @@ pub use decode::{Decoded, Encoding, guess_encoding};
 pub(crate) use parallel::OrderedMap;
 pub use parallel::map_in_order;
 #[cfg(feature = "compression")]
+pub(crate) use source::extract_code_blocks;
+#[cfg(feature = "compression")]
 pub use source::{
     Compression, Discovery, Encoder, Format, MissingByteOrderMark, Source, SourceReader,
 };

@@ -4,6 +4,8 @@
 mod cases;
 #[path = "../support/command.rs"]
 mod command;
+#[path = "../library/random.rs"]
+mod random;
 
 mod check;
 mod concatenation;
@@ -17,12 +19,15 @@ mod filter;
 mod fix;
 mod game_notations;
 mod help;
+mod markdown;
 mod notation;
 mod output_files;
 mod parquet;
 #[cfg(unix)]
 mod rewrite;
 mod show;
+mod translation;
+mod uci;
 mod variants;
 
 /// Runs the command on standard input.

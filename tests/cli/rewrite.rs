@@ -83,7 +83,7 @@ fn write_refuses_what_it_cannot_reproduce() {
     assert_rejected("--encoding utf-8", "a.pgn", b"1.e4 {\xe9} *", "not valid UTF-8");
 
     assert_rejected("--language de", "a.pgn", b"1. Sf3 *\n\n1. Sf3+ *\n", "two languages");
-    assert_rejected("", "notes.md", b"Some **bold** text\n\n* item\n", "left as written");
+    assert_rejected("", "notes.txt", b"Some **bold** text\n\n* item\n", "left as written");
     assert_eq!(run_with_stdin("fmt --write", "1. e4").code, 2);
 }
 

@@ -55,16 +55,23 @@ fn discover_path(path: &Path, format: Option<Format>, stdout_file: &StdoutFile) 
     sources
 }
 
-pub fn is_pgn(source: &Source) -> bool {
-    source.format().unwrap_or_default() == Format::Pgn
+pub fn has_games(source: &Source) -> bool {
+    !matches!(source.format(), Some(Format::Fen | Format::Epd))
 }
 
-/// Returns the PGN sources, and prints a note for each other one. `feature` is what needs games.
+/// Returns `source` with the format that its name gives, unless `--from` has set one. Otherwise a
+/// Markdown file is read as PGN.
+pub fn detect_markdown(source: Source) -> Source {
+    let format = source.format().or_else(|| Format::from_path(source.name().as_ref()));
+    format.into_iter().fold(source, Source::with_format)
+}
+
+/// Returns the sources of games, and prints a note for each other one. `feature` is what needs games.
 ///
 /// # Errors
-/// Fails if no source is PGN.
+/// Fails if no source has games.
 pub fn select_game_sources(sources: Vec<Source>, feature: &str) -> Result<Vec<Source>, CliError> {
-    let (games, positions): (Vec<_>, Vec<_>) = sources.into_iter().partition(is_pgn);
+    let (games, positions): (Vec<_>, Vec<_>) = sources.into_iter().partition(has_games);
     for source in positions {
         let reason = format!("{feature} needs games, and {} has positions", source.name());
         if games.is_empty() {

@@ -221,7 +221,7 @@ impl<'a> Games<'a> {
         let start = source.len() - skip_whitespace(&source[self.offset..]).len();
         game.offset = self.locator.base.wrapping_add(start);
         let mut sink = DiagnosticSink::default();
-        let parsed = match self.find_end_if_over_limit(start) {
+        let mut parsed = match self.find_end_if_over_limit(start) {
             Some(end) => {
                 // No detail would keep more of this game.
                 game.clear(options.detail(Detail::Full));
@@ -244,6 +244,11 @@ impl<'a> Games<'a> {
         }
         self.offset = parsed.map_or(source.len(), |parsed| parsed.end);
         let game_text = source[start..self.offset].trim_ascii_end();
+        if game.tags.is_empty()
+            && crate::pgn::uci::reject_uci_lines(game, game_text, start, &mut sink)
+        {
+            parsed = Some(ParsedGame { end: self.offset, is_match: true });
+        }
         if filter.as_ref().is_none_or(|filter| filter.keeps_movetext)
             || parsed.is_none_or(|parsed| parsed.is_match)
         {

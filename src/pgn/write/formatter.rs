@@ -6,7 +6,8 @@ use super::element::{Element, TextEncoding};
 use super::layout::{Layout, Style};
 use super::strip::{Annotation, AnnotationSet, StripCounts, Stripper};
 use crate::chess::{Move, Position};
-use crate::options::Detail;
+use crate::language::Language;
+use crate::options::{Detail, Notation};
 use crate::pgn::game::Game;
 use crate::pgn::game::comment_commands::strip_delimiters;
 use crate::text::LineEnding;
@@ -27,6 +28,8 @@ use crate::text::LineEnding;
 #[must_use]
 pub struct Formatter {
     style: Style,
+    notation: Notation,
+    language: Language,
     line_ending: LineEnding,
     stripped_kinds: AnnotationSet,
 }
@@ -36,6 +39,8 @@ impl Formatter {
     pub const fn new() -> Self {
         Self {
             style: Style::Export,
+            notation: Notation::San,
+            language: Language::English,
             line_ending: LineEnding::Lf,
             stripped_kinds: AnnotationSet::EMPTY,
         }
@@ -44,6 +49,33 @@ impl Formatter {
     /// Sets the layout of move text.
     pub const fn style(self, style: Style) -> Self {
         Self { style, ..self }
+    }
+
+    /// Sets the notation of moves. Moves that a comment mentions stay as they are.
+    ///
+    /// ```
+    /// use stamma::pgn::{Formatter, Game};
+    /// use stamma::{Language, Notation};
+    ///
+    /// let (game, mut output): (Game, _) = ("1. Nf3 d5 *".parse()?, Vec::new());
+    /// let formatter = Formatter::new().notation(Notation::Long).language(Language::German);
+    /// formatter.append_game(&game, &mut output);
+    /// assert!(output.ends_with(b"1. Sg1-f3 d7-d5 *\n\n"));
+    /// # Ok::<(), stamma::Error>(())
+    /// ```
+    pub const fn notation(self, notation: Notation) -> Self {
+        Self { notation, ..self }
+    }
+
+    /// Sets the language of the piece letters of SAN and long algebraic notation.
+    pub const fn language(self, language: Language) -> Self {
+        Self { language, ..self }
+    }
+
+    /// Returns the notation and the language, unless they are English SAN.
+    fn translation(&self) -> Option<(Notation, Language)> {
+        Some((self.notation, self.language))
+            .filter(|&pair| pair != (Notation::San, Language::English))
     }
 
     /// Sets the line ending, which also replaces those within comments.
@@ -57,12 +89,15 @@ impl Formatter {
     }
 
     /// Appends `game` and a blank line to `output`, and returns the counts of what was removed.
-    /// Tags and comments keep their encoding.
+    /// Tags and comments keep their encoding, unless the notation or the language is set: its
+    /// symbols are in UTF-8, and so the whole game is.
     ///
     /// A game that has errors or is of a [`Variant`](crate::pgn::Variant) is appended as it was
     /// written, so that nothing is lost.
     pub fn append_game(&self, game: &Game, output: &mut Vec<u8>) -> StripCounts {
-        self.append_in_encoding(game.ensure_detail(Detail::Full), TextEncoding::Source, output)
+        let game = game.ensure_detail(Detail::Full);
+        let encoding = self.translation().map_or(TextEncoding::Source, |_| game.utf8_encoding());
+        self.append_in_encoding(game, encoding, output)
     }
 
     /// Returns whether `reparsed` has the start, tags, moves, annotations, result and outside text
@@ -123,6 +158,7 @@ impl Formatter {
     ) -> StripCounts {
         let game_offset = output.len();
         let mut layout = Layout::new(self.style, start, output);
+        layout.translation = self.translation();
         let mut write = |element: Element<'_>| layout.push(element);
         let mut stripper = Stripper::new(self.stripped_kinds, &mut write);
         visit_elements(&mut |element| stripper.push(element));

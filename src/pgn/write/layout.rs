@@ -2,6 +2,9 @@
 
 use super::element::Element;
 use crate::chess::{Color, Move, Position, Undo};
+use crate::language::Language;
+use crate::notation::format_legal_move;
+use crate::options::Notation;
 use crate::pgn::game::comment_commands::strip_delimiters;
 use crate::text::LineEnding;
 use crate::text::{append_number, scan};
@@ -34,6 +37,8 @@ pub enum Style {
 pub struct Layout<'a> {
     output: &'a mut Vec<u8>,
     style: Style,
+    /// How moves are written, unless that is English SAN.
+    pub translation: Option<(Notation, Language)>,
     line_width: usize,
     /// The offset in `output` of the current line.
     line_start: usize,
@@ -56,6 +61,7 @@ impl<'a> Layout<'a> {
             line_start: output.len(),
             output,
             style,
+            translation: None,
             line_width: if style == Style::Export { LINE_WIDTH } else { usize::MAX },
             last_separator: None,
             indentation: 0,
@@ -92,6 +98,10 @@ impl<'a> Layout<'a> {
     #[inline(always)]
     fn write_move(&mut self, mv: Move) {
         let is_tree = self.style == Style::Tree;
+        if matches!(self.translation, Some((Notation::Words, _))) && self.follows_move && !is_tree {
+            self.omit_separator = true;
+            self.write_token(|output| output.push(b','));
+        }
         if is_tree && !self.output.ends_with(b"(") {
             self.start_line();
         }
@@ -105,11 +115,22 @@ impl<'a> Layout<'a> {
                 }
             });
         }
+        if let Some((notation, language)) = self.translation {
+            return self.write_translated_move(mv, notation, language);
+        }
         let san = self.position.unmarked_san(mv);
         self.last_move = Some(self.position.capture_undo_state(mv));
         self.position.make_move(mv);
         let san = san.with_check(self.position.check_mark());
         self.write_token(|output| san.append_to(output));
+    }
+
+    #[cold]
+    fn write_translated_move(&mut self, mv: Move, notation: Notation, language: Language) {
+        let text = format_legal_move(&self.position, mv, notation, language);
+        self.last_move = Some(self.position.capture_undo_state(mv));
+        self.position.make_move(mv);
+        self.write_token(|output| output.extend_from_slice(text.as_bytes()));
     }
 
     fn write_glyph(&mut self, glyph: u8) {

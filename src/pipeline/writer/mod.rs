@@ -162,8 +162,9 @@ impl<W: Write> GameWriter<W> {
         self.select_input(source_index);
         let format = self.pipeline.sources[source_index].format().unwrap_or_default();
         self.write_after_separator(text, |writer, text| match format {
-            Format::Pgn if writer.is_input_start => writer.build_game_separator(text),
-            Format::Pgn => Vec::new(),
+            Format::Markdown => writer.build_game_separator(text),
+            Format::Pgn | Format::Uci if writer.is_input_start => writer.build_game_separator(text),
+            Format::Pgn | Format::Uci => Vec::new(),
             Format::Fen | Format::Epd => build_line_endings(&writer.previous, 1),
         })?;
         self.output.flush()

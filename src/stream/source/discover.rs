@@ -88,8 +88,10 @@ impl Discovery {
     }
 
     fn matches_format(&self, path: &Path) -> bool {
-        let format = Format::from_path(path);
-        format.is_some() && self.format.or(format) == format && !is_apple_double(path)
+        let formats =
+            if self.format.is_some() { self.format.as_slice() } else { &Format::DISCOVERED };
+        Format::from_path(path).is_some_and(|format| formats.contains(&format))
+            && !is_apple_double(path)
     }
 }
 

@@ -3,6 +3,7 @@
 mod compression;
 mod discover;
 mod format;
+mod markdown;
 mod read_ahead;
 mod sniff;
 mod zip;
@@ -17,6 +18,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 pub use self::compression::{Compression, Encoder};
 pub use self::discover::Discovery;
 pub use self::format::Format;
+pub(crate) use self::markdown::extract_code_blocks;
 pub use self::sniff::MissingByteOrderMark;
 use self::sniff::{require_text, require_type};
 use self::zip::ZipMember;
@@ -66,7 +68,7 @@ impl fmt::Debug for SharedStream {
 
 impl Source {
     fn new(origin: Origin, name: &Path) -> Self {
-        let format = Format::from_path(name);
+        let format = Format::from_path(name).filter(|&format| format != Format::Markdown);
         Self { origin, name: name.display().to_string(), format, encoding: None }
     }
 

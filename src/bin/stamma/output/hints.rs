@@ -24,6 +24,9 @@ pub fn find_hint(diagnostic: &Diagnostic, is_repairing: bool) -> Option<String> 
         _ if diagnostic.problem() == Some(&pgn::Problem::PositionRecord) => {
             "to read one position per line, pass `--from fen` or `--from epd`"
         }
+        _ if diagnostic.problem() == Some(&pgn::Problem::UciLines) => {
+            "to read one game per line, pass `--from uci`"
+        }
         _ if !is_repairing && diagnostic.problem().is_some_and(Illegal::may_have_earlier_cause) => {
             "an earlier move may be wrong or missing, which `stamma fix` searches for"
         }

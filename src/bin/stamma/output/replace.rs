@@ -9,16 +9,26 @@ use atomic_write_file::AtomicWriteFile;
 use stamma::pipeline::ExpectedRecords;
 use stamma::stream::{Compression, Encoder, Format, Source};
 
+use crate::input::detect_markdown;
 use crate::status::CliError;
 
 /// Returns `sources` with each file once, however many paths lead to it.
 ///
 /// # Errors
-/// Fails if a source is standard input, `--text`, a pipe or a device.
+/// Fails if a source is standard input, `--text`, a pipe or a device, or is UCI or Markdown.
 pub fn select_files_to_replace(mut sources: Vec<Source>) -> Result<Vec<Source>, CliError> {
     if let Some(stream) = sources.iter().find(|source| source.is_stream()) {
         let name = stream.name();
         return Err(CliError::Usage(format!("--write needs files, and {name} is not one")));
+    }
+    let is_rewritable = |source: &Source| {
+        detect_markdown(source.clone()).format().is_none_or(Format::is_rewritable)
+    };
+    if let Some(source) = sources.iter().find(|source| !is_rewritable(source)) {
+        let name = source.name();
+        return Err(CliError::Usage(format!(
+            "--write replaces only PGN, FEN and EPD, and {name} is none of those"
+        )));
     }
     let mut canonical_paths = HashSet::new();
     sources.retain(|source| {

@@ -13,7 +13,7 @@ use stamma::stream::{ReadError, Source};
 use super::file::Coverage;
 use super::plural::format_count;
 use super::render::{DiagnosticFormat, Origin};
-use crate::input::{is_pgn, to_read_error};
+use crate::input::{has_games, to_read_error};
 use crate::status::{CliError, ExitStatus, print_message, print_to_stderr};
 
 /// The number of diagnostics of each severity that the human format renders. The rest are counted.
@@ -187,7 +187,7 @@ impl Reporter {
             ReadError::Io(error) => to_read_error(source, error),
             ReadError::TooLong(error) => {
                 let mut report = Report::default();
-                report.record_count = 1;
+                (report.record_count, report.position_count) = (1, (!has_games(source)).into());
                 report.add_diagnostics(0, None, error.diagnostics());
                 self.add_report(source, &report)?;
                 CliError::InvalidInput(format!("the rest of {} was not read", source.name()))
@@ -220,10 +220,8 @@ impl Reporter {
         }
         self.selected_count += report.selected_count;
         self.source_record_count += report.record_count;
-        match is_pgn(source) {
-            true => self.game_count += report.record_count,
-            false => self.position_count += report.record_count,
-        }
+        self.game_count += report.record_count - report.position_count;
+        self.position_count += report.position_count;
         if self.progress_deadline.take_if(|deadline| *deadline < Instant::now()).is_some() {
             self.show_progress_bar();
         }

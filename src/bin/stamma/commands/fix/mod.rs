@@ -18,7 +18,7 @@ use self::other_sheets::SheetFiles;
 use self::prompt::Prompt;
 use self::sink::RepairSink;
 use crate::args::BatchArgs;
-use crate::input::{discover_sources, is_pgn};
+use crate::input::{discover_sources, has_games};
 use crate::output::{Reporter, Stdout, format_count, select_files_to_replace};
 use crate::status::{CliError, ExitStatus};
 
@@ -54,7 +54,7 @@ pub fn run(args: &FixArgs) -> Result<ExitStatus, CliError> {
     if args.write {
         sources = select_files_to_replace(sources)?;
     }
-    sources.retain(is_pgn);
+    sources.retain(has_games);
     if sources.is_empty() {
         return Err(CliError::Usage("fix repairs only games, and no input is PGN".into()));
     }

@@ -8,11 +8,12 @@ use clap::{Args, ValueEnum};
 use stamma::diagnostic::Severity;
 use stamma::pgn::{Annotation, Formatter, StripCounts, Style};
 use stamma::pipeline::{FormatCounts, FormatMode, GameWriter};
+use stamma::{Language, Notation};
 
 use self::diff::Differ;
-use self::sink::{Destination, FormatSink};
-use crate::args::BatchArgs;
-use crate::input::discover_sources;
+use self::sink::{Destination, FormatSink, Translation};
+use crate::args::{BatchArgs, notation_parser};
+use crate::input::{discover_sources, select_game_sources};
 use crate::output::{Reporter, Stdout, format_count, select_files_to_replace};
 use crate::status::{CliError, ExitStatus};
 
@@ -20,7 +21,8 @@ use crate::status::{CliError, ExitStatus};
 #[command(after_help = "Examples:
   stamma fmt games.pgn
   stamma fmt --write archive/
-  stamma fmt --strip comments,variations games.pgn")]
+  stamma fmt --strip comments,variations games.pgn
+  stamma fmt --output-notation long --output-language de games.pgn")]
 pub struct FmtArgs {
     /// Replace each file that changes, if the new text reads back as the same games
     #[arg(long, conflicts_with = "check")]
@@ -37,6 +39,12 @@ pub struct FmtArgs {
     /// Remove these annotations
     #[arg(long, value_delimiter = ',', value_name = "KIND,...")]
     strip: Vec<StripArg>,
+    /// Print the moves in this notation [default: san]
+    #[arg(long, value_name = "NOTATION", value_parser = notation_parser(), conflicts_with_all = ["write", "check"])]
+    output_notation: Option<Notation>,
+    /// Print the piece letters in this language [default: en]
+    #[arg(long, value_name = "LANGUAGE", conflicts_with_all = ["write", "check"])]
+    output_language: Option<Language>,
     #[command(flatten)]
     batch: BatchArgs,
 }
@@ -56,19 +64,29 @@ enum StripArg {
 }
 
 impl FmtArgs {
-    fn build_formatter(&self) -> Formatter {
+    fn build_formatter(&self) -> Result<Formatter, CliError> {
+        let notation = self.output_notation.unwrap_or_default();
+        let language = self.output_language.unwrap_or_default();
+        if language != Language::English
+            && matches!(notation, Notation::Descriptive | Notation::Words)
+        {
+            return Err(CliError::Usage(format!(
+                "--output-notation descriptive and words are English, and cannot be in {language}"
+            )));
+        }
         let style = match self.style {
             StyleArg::Export => Style::Export,
             StyleArg::Tree => Style::Tree,
         };
-        self.strip.iter().fold(Formatter::new().style(style), |formatter, kind| {
+        let formatter = Formatter::new().style(style).notation(notation).language(language);
+        Ok(self.strip.iter().fold(formatter, |formatter, kind| {
             formatter.strip(match kind {
                 StripArg::Comments => Annotation::Comment,
                 StripArg::Variations => Annotation::Variation,
                 StripArg::Glyphs => Annotation::Glyph,
                 StripArg::Clocks => Annotation::Clock,
             })
-        })
+        }))
     }
 
     /// Returns `2 comments, 0 glyphs` for the kinds of `--strip`, or `None` without it.
@@ -88,7 +106,11 @@ impl FmtArgs {
 
 pub fn run(args: &FmtArgs) -> Result<ExitStatus, CliError> {
     let mut sources = discover_sources(&args.batch.parse);
-    if args.write {
+    let formatter = args.build_formatter()?;
+    let translates_output = args.output_notation.is_some() || args.output_language.is_some();
+    if translates_output {
+        sources = select_game_sources(sources, "a translation")?;
+    } else if args.write {
         sources = select_files_to_replace(sources)?;
     }
     let pipeline = args.batch.build_pipeline(sources, args.batch.parse.options());
@@ -96,8 +118,12 @@ pub fn run(args: &FmtArgs) -> Result<ExitStatus, CliError> {
     let mut run_pipeline = |mode, destination: &mut dyn Destination| {
         let skip_severity = if args.accept_warnings { Severity::Error } else { Severity::Warning };
         let translates = args.batch.parse.needs_translation();
-        let mut events = pipeline.format(args.build_formatter(), skip_severity, mode);
-        reporter.consume(&mut events, &mut FormatSink::new(destination, translates, &mut totals))
+        let translation = match (translates_output, translates) {
+            (true, _) => Some(Translation::Output),
+            (false, translates) => translates.then_some(Translation::Input),
+        };
+        let mut events = pipeline.format(formatter, skip_severity, mode);
+        reporter.consume(&mut events, &mut FormatSink::new(destination, translation, &mut totals))
     };
     let file_summary = if args.write {
         let results = rewrite::rewrite_files(pipeline.sources(), &mut |destination| {

@@ -32,11 +32,19 @@ impl Destination for GameWriter<Stdout> {
     }
 }
 
+/// The reason why formatted records are in another notation or language than verbatim ones.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Translation {
+    /// The input is not English SAN.
+    Input,
+    /// A flag names the notation or language of the output.
+    Output,
+}
+
 /// Passes chunks to a [`Destination`], and reports the sources that cannot be formatted.
 pub struct FormatSink<'a> {
     destination: &'a mut dyn Destination,
-    /// Whether the piece letters of the input are not English.
-    translates: bool,
+    translation: Option<Translation>,
     is_transcoded: bool,
     source_counts: FormatCounts,
     totals: &'a mut FormatCounts,
@@ -45,11 +53,11 @@ pub struct FormatSink<'a> {
 impl<'a> FormatSink<'a> {
     pub fn new(
         destination: &'a mut dyn Destination,
-        translates: bool,
+        translation: Option<Translation>,
         totals: &'a mut FormatCounts,
     ) -> Self {
         let source_counts = FormatCounts::default();
-        Self { destination, translates, is_transcoded: false, source_counts, totals }
+        Self { destination, translation, is_transcoded: false, source_counts, totals }
     }
 }
 
@@ -74,7 +82,12 @@ impl Sink<Formatted> for FormatSink<'_> {
         };
         if self.source_counts.unverified > 0 {
             return reject("a record in it would not read back the same");
-        } else if self.translates && formatted > 0 && verbatim > 0 {
+        } else if self.translation == Some(Translation::Output) && verbatim > 0 {
+            return reject(
+                "games with errors, warnings or another variant are printed as written, and not \
+                 translated; correct them, or for warnings pass --accept-warnings",
+            );
+        } else if self.translation.is_some() && formatted > 0 && verbatim > 0 {
             return reject(
                 "records with errors or warnings are not translated, so it would mix two \
                  languages or notations; correct them, or pass --accept-warnings",
