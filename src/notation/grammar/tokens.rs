@@ -131,6 +131,12 @@ fn check(input: &[u8]) -> ByteResult<'_, Check> {
         ("check", Check::Check),
         ("ch", Check::Check),
     ];
+    // `Ch6` is the next move, of a French or Spanish knight. In `ch12.` a move number follows.
+    if let [b'C' | b'c', b'h', b'1'..=b'8', rest @ ..] = skip_whitespace(input)
+        && !matches!(rest, [b'0'..=b'9' | b'.', ..])
+    {
+        return Err(no_match(input));
+    }
     word(input, &words)
 }
 
