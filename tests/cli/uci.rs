@@ -16,10 +16,10 @@ pub fn generate_pgn(seed: u64, game_count: usize) -> String {
             0 => Position::START,
             _ => chess960_start(&mut rng).parse().unwrap(),
         };
-        if index % 3 == 0 {
+        if index.is_multiple_of(3) {
             start = generate_game(start, rng.usize(1..40), &mut rng).last().unwrap().0;
         }
-        let ply_count = if index % 5 == 0 { 0 } else { rng.usize(..160) };
+        let ply_count = if index.is_multiple_of(5) { 0 } else { rng.usize(..160) };
         let mut builder = Builder::new(start);
         for (_, mv) in generate_game(start, ply_count, &mut rng) {
             builder.play(mv).unwrap();
