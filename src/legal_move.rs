@@ -3,11 +3,14 @@
 use nom::{IResult, Parser};
 
 use crate::chess::{Move, NormalMove, Position};
-use crate::diagnostic::{DiagnosticSink, Error, Parsed, Quote};
+use crate::diagnostic::{Code, DiagnosticSink, Error, Parsed, Quote};
 use crate::language::Language;
 use crate::options::Options;
 use crate::repair::{FailedLine, MoveToken, Notation};
-use crate::san::{MoveSyntax, Problem, San, move_prefix, parse_exact_move, parse_single_move};
+use crate::san::{
+    MoveSyntax, Problem, San, move_prefix, parse_exact_move, parse_single_move,
+    reword_for_single_move,
+};
 use crate::syntax::primitives::Text;
 use crate::syntax::{GrammarError, fail_with};
 use crate::text::{Span, Spanned};
@@ -51,7 +54,25 @@ impl Position {
         let mut sink = DiagnosticSink::default();
         let mv = parse_legal_move(self, text.as_bytes(), options, &mut sink);
         let mv = mv.filter(|_| sink.error_count() == 0);
+        if mv.is_none() {
+            self.add_interpreted_fix(text, options, &mut sink);
+        }
+        reword_for_single_move(&mut sink);
         sink.into_parsed(text.as_bytes(), mv)
+    }
+
+    /// Offers the one move that `text` names in another notation, if `sink` only finds it unreadable.
+    #[cold]
+    fn add_interpreted_fix(&self, text: &str, options: Options, sink: &mut DiagnosticSink) {
+        if let [builder] = sink.builders_mut()
+            && matches!(builder.code(), Code::SanUnreadable | Code::SanIccf)
+            && !builder.has_fix()
+            && let Some(mv) = self.interpret_move_with(text, options).value
+        {
+            let san = { *self }.make_move_returning_san(mv).to_localized_string(options.language);
+            builder.prepend_help(format!("did you mean `{san}`?"));
+            builder.add_fix_at(Span::new(0, text.len()), san).set_fix_certain(true);
+        }
     }
 
     /// Returns the legal move that `san` means in this position. Its `x`, `+` and `#` are ignored.

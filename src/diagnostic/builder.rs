@@ -98,6 +98,19 @@ impl DiagnosticBuilder {
         self
     }
 
+    /// Replaces the help of the problem itself with `text`, and keeps the lines before it.
+    #[cfg(feature = "pgn")]
+    pub fn replace_default_help(&mut self, text: &str) {
+        if let (Some(help), Some(default_help)) = (&mut self.help, self.problem.help()) {
+            *help = help.replace(&default_help, text);
+        }
+    }
+
+    #[cfg(feature = "pgn")]
+    pub fn has_fix(&self) -> bool {
+        !self.fixes.is_empty()
+    }
+
     /// Inserts a line before the existing help.
     pub fn prepend_help(&mut self, text: impl Into<String>) -> &mut Self {
         let existing = self.help.take().map_or_default(|help| format!("\n{help}"));

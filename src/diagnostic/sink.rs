@@ -99,6 +99,12 @@ impl DiagnosticSink {
         self.builders.first()
     }
 
+    /// Returns the stored diagnostics, for changes that keep their severity.
+    #[cfg(feature = "pgn")]
+    pub fn builders_mut(&mut self) -> &mut [DiagnosticBuilder] {
+        &mut self.builders
+    }
+
     /// Returns the first reported diagnostic that has at least `severity`.
     pub fn into_first(self, severity: Severity) -> Option<DiagnosticBuilder> {
         self.builders.into_iter().find(|builder| builder.code().severity() >= severity)

@@ -7,6 +7,7 @@ use crate::diagnostic::{Code, DiagnosticBuilder, DiagnosticSink, Quote, Severity
 use crate::legal_move::{parse_legal_move, report_failed_move};
 use crate::options::Options;
 use crate::san::MoveSyntax;
+use crate::san::reword_for_single_move;
 use crate::text::Span;
 
 /// Reports that the text at `span` may be any of `moves`.
@@ -71,6 +72,7 @@ fn report_unreadable(
     use Code::{SanForeignLetter, SanImpossible, SanLookAlike, SanOffBoard};
     let (text, mut san_sink) = (&source[span.range()], DiagnosticSink::default());
     parse_legal_move(position, text, options.advice(false), &mut san_sink);
+    reword_for_single_move(&mut san_sink);
     let is_specific = |builder: &DiagnosticBuilder| {
         matches!(builder.code(), SanOffBoard | SanForeignLetter | SanLookAlike | SanImpossible)
     };

@@ -5,6 +5,7 @@
 //! [`GameTree`] edits a game, [`Builder`] creates one move by move, and [`Formatter`] writes both.
 //!
 //! ```
+//! # #[cfg(feature = "reader")] {
 //! let text = r#"[White "Orlen, Mira"] 1. e4 {[%clk 0:02:59]} e5 (1... c5 $1) 2. Nf3 1-0"#;
 //! for game in stamma::pgn::Reader::new(text.as_bytes()) {
 //!     let game = game?;
@@ -14,7 +15,8 @@
 //!     assert_eq!(plies[1].variations().count(), 1);
 //!     assert_eq!(plies[2].san().to_string(), "Nf3");
 //! }
-//! # Ok::<(), stamma::stream::ReadError>(())
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod duplicates;

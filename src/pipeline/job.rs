@@ -66,7 +66,7 @@ pub(crate) struct Context<'a, T> {
 impl<T> Context<'_, T> {
     /// Blocks until the job has finished all earlier batches, so that what it does next to shared
     /// state does not depend on the number of threads.
-    #[cfg(feature = "export")]
+    #[cfg_attr(not(feature = "export"), expect(dead_code, reason = "only `export` shares state"))]
     pub fn wait_for_earlier_batches(&self) {
         self.turns.wait_until_current(self.batch_index);
     }

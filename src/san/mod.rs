@@ -34,6 +34,7 @@ pub(crate) use grammar::{marker, move_token};
 pub(crate) use move_syntax::MoveSyntax;
 pub(crate) use prefix::move_prefix;
 pub use problem::Problem;
+pub(crate) use problem::reword_for_single_move;
 pub(crate) use single_move::{find_invalid_token_end, parse_single_move};
 pub(crate) use syntax_check::resolve_without_position;
 

@@ -1,5 +1,7 @@
 //! The problems of move text, other than a move that is illegal in its position.
 
+use std::any::Any;
+
 use super::ast::Check;
 use crate::chess::{Outcome, Role, Square};
 use crate::diagnostic::{self, Code, DiagnosticSink, Quote, Severity, format_list};
@@ -118,6 +120,33 @@ impl Problem {
     }
 }
 
+/// Rewords the help in `sink` that speaks of a game, for input that is one move.
+pub(crate) fn reword_for_single_move(sink: &mut DiagnosticSink) {
+    for builder in sink.builders_mut() {
+        let help = match (builder.problem() as &dyn Any).downcast_ref() {
+            Some(Problem::Unreadable(_))
+                if builder.problem().help().as_deref() == Some(UNREADABLE_HELP) =>
+            {
+                MOVE_HELP.into()
+            }
+            Some(Problem::FalseCapture { .. } | Problem::FalseCheck { .. }) => {
+                "remove the mark, or name another move".into()
+            }
+            Some(Problem::ForeignLetter { languages, .. })
+                if let Some(language) = languages.first() =>
+            {
+                format!("if the move is in {language}, select that language")
+            }
+            _ => continue,
+        };
+        builder.replace_default_help(&help);
+    }
+}
+
+const MOVE_HELP: &str = "a move looks like `e4`, `Nf3`, `exd5`, `O-O` or `e8=Q`";
+const UNREADABLE_HELP: &str =
+    "a move looks like `e4`, `Nf3`, `exd5`, `O-O` or `e8=Q`; remarks go in `{}`";
+
 impl diagnostic::DiagnosticKind for Problem {
     fn code(&self) -> Code {
         match self {
@@ -178,9 +207,8 @@ impl diagnostic::DiagnosticKind for Problem {
             Self::Unreadable(text) if text.as_str().starts_with('x') => {
                 "a pawn's capture starts with its file, as in `exd5`"
             }
-            Self::Unreadable(_) | Self::NoMove | Self::NoGame(_) => {
-                "a move looks like `e4`, `Nf3`, `exd5`, `O-O` or `e8=Q`; remarks go in `{}`"
-            }
+            Self::Unreadable(_) | Self::NoGame(_) => UNREADABLE_HELP,
+            Self::NoMove => MOVE_HELP,
             Self::OffBoard { .. } => "files run from a to h, and ranks from 1 to 8",
             Self::LookAlike { .. } => "retype the move with a Latin keyboard layout",
             Self::ForeignLetter { languages, .. } => {

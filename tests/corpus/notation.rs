@@ -38,7 +38,8 @@ fn every_notation_and_language_reads_back() {
 #[test]
 #[ignore = "needs STAMMA_CORPUS"]
 fn retyped_moves_are_accepted_and_none_as_another_move() {
-    let styles: [(Notation, fn(String) -> String); 9] = [
+    type Retype = fn(String) -> String;
+    let styles: [(Notation, Retype); 9] = [
         (Notation::San, |text| text.to_uppercase()),
         (Notation::San, |text| text.to_lowercase()),
         (Notation::San, |text| format!("12. {text}.")),

@@ -261,3 +261,27 @@ fn later_moves_settle_a_descriptive_move_only_if_one_reading_remains() {
     let endless = "P-R3 P-R3 P-N3 P-N3 P-B3 P-B3 N-R3 N-R3 B-N2 B-N2 ".repeat(1000);
     assert!(parse(&endless).has_errors());
 }
+
+#[test]
+fn parse_move_offers_the_interpreted_move() {
+    for (text, expected) in [("E2E4", "e4"), ("knight to f3", "Nf3"), ("5254", "e4")] {
+        let error = Position::START.parse_move(text).unwrap_err();
+        let fix = &error.diagnostics()[0].fixes()[0];
+        let mut fixed = text.to_owned();
+        fixed.replace_range(fix.span.range(), &fix.replacement);
+        assert_eq!(fixed, expected);
+    }
+}
+
+#[test]
+fn help_for_one_move_does_not_speak_of_a_game() {
+    for text in ["hello", "", "Nxf3", "e4+", "Sf3", "Nf4", "Bc4"] {
+        let start = Position::START;
+        for error in [start.parse_move(text).err(), start.interpret_move(text).err()] {
+            let report = format!("{:#}", error.unwrap());
+            for word in ["{}", "game", "miscopied", "sheet", "earlier"] {
+                assert!(!report.contains(word), "{report}");
+            }
+        }
+    }
+}
