@@ -78,6 +78,8 @@ pub(crate) fn format_legal_move(
 ) -> String {
     let [check, mate] = match notation {
         Notation::Uci | Notation::Iccf => ["", ""],
+        // `O-Och` would be one unreadable word.
+        Notation::Descriptive if mv.castling_side().is_some() => [" ch", " mate"],
         Notation::Descriptive => ["ch", " mate"],
         Notation::Words => [", check", ", checkmate"],
         _ => ["+", "#"],

@@ -76,6 +76,8 @@ pub enum Problem {
     ResultInVariation(Quote),
     #[error("{0} follows the result on the same line")]
     AfterResult(Quote),
+    #[error("move 1 follows a blank line, but the game before it has no result")]
+    Restart,
     #[error("{0} is not a move, and the input contains no game")]
     NoGame(Quote),
     #[error("this variation starts with {text}, but it replaces {replaced}")]
@@ -155,6 +157,7 @@ impl diagnostic::DiagnosticKind for Problem {
             | Self::UppercaseFile(_)
             | Self::LetterInResult { .. }
             | Self::NoMove
+            | Self::Restart
             | Self::NullSpelling(_)
             | Self::ResultInVariation(_)
             | Self::AfterResult(_)
@@ -230,6 +233,7 @@ impl diagnostic::DiagnosticKind for Problem {
             }
             Self::StrayNumber(_) => "a result is `1-0`, `0-1` or `1/2-1/2`; remarks go in `{}`",
             Self::AfterResult(_) => "a remark goes in `{}`, and another game starts on a new line",
+            Self::Restart => "end that game with a result or `*`, or correct the move number",
             Self::ResultInVariation(_) => "remove it, or add `)` where the variation ends",
             Self::Descriptive(_) => "name the target by its file and rank: `e4` for White's `P-K4`",
             Self::MisplacedVariation { is_late: true, .. } => {

@@ -130,3 +130,32 @@ fn fix_and_fmt_keep_a_game_that_does_not_settle() {
     assert_eq!(run("fmt --write --notation descriptive", &[&path], "").code, 1);
     assert_eq!(std::fs::read_to_string(path).unwrap(), text);
 }
+
+#[test]
+fn digits_that_may_be_a_move_or_a_new_game_are_an_error() {
+    for (flags, text) in [
+        ("", "1. e4 e5 *\n\n1. 4244 4745\n\n1. c4 *"),
+        ("", "1. e4 e5 *\n\n1 4244 4745 2 3234\n\n1. c4 *"),
+        ("", "1. e4 e5 2. 7163 2836 *"),
+        ("--notation iccf", "5254 5755 716 283 2133 7866 *"),
+        ("--notation iccf", "1. 5254 5755 2. 7163 2896 *"),
+        ("--notation words", "1. e4 a6 2. e4 e5 *"),
+        ("--notation descriptive", "1. P-K4 P-K4\n2. N-KB3 N-QB3\n\n1. P-Q4 P-Q4"),
+        ("", "1. e4 e5\n2. Nf3 Nc6\n\n1. d4 d5"),
+    ] {
+        let output = run_with_stdin(format!("export --to uci {flags}").trim_end(), text);
+        assert_eq!(output.code, 1, "{text}\n{}", output.stdout);
+    }
+}
+
+#[test]
+fn descriptive_castling_with_check_reads_back() {
+    let text = "[FEN \"5k2/8/8/8/8/8/8/4K2R w K - 0 1\"] 1. O-O+ Ke7 *";
+    let output = run_with_stdin("fmt --output-notation descriptive", text);
+    assert_eq!(format_movetext("--notation descriptive", &output.stdout), "1. O-O+ Ke7 *");
+}
+
+#[test]
+fn uci_moves_are_separated_by_any_space() {
+    assert_eq!(format_movetext("--from uci", "e2e4\u{a0}e7e5"), "1. e4 e5 *");
+}

@@ -25,8 +25,10 @@ pub fn spoken_move(input: &[u8]) -> ByteResult<'_, MovePattern> {
     let (rest, early_file) = optional(input, file_of_piece(input));
     let (rest, role) = optional(rest, piece(rest));
     let unqualified = early_file.unwrap_or(Bitboard::FULL);
-    // A square is the origin only if an action follows it.
+    // A square is the origin only if an action follows it. Without a word, `e4 e5` may be two moves.
+    let has_verb = |(rest, _): &(&[u8], _)| role.is_some() || square(rest).is_err();
     let (rest, pattern) = origin(rest)
+        .and_then(|origin| Some(origin).filter(has_verb).ok_or_else(|| no_match(input)))
         .and_then(|(rest, origins)| action(rest, role, origins & unqualified))
         .or_else(|_| action(rest, role, unqualified))
         .unwrap_or((

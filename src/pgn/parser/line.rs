@@ -4,6 +4,7 @@ use crate::fen;
 use crate::options::Notation;
 use crate::pgn::lexer::notation::measure_move;
 use crate::pgn::lexer::{Lexer, RawToken};
+use crate::repair::is_iccf_move;
 use crate::san::InvalidMove;
 use crate::text::scan::{is_line_end, line_length, measure_prefix};
 use crate::text::{Span, Spanned, decode_chars, is_dash, is_horizontal_whitespace};
@@ -60,6 +61,9 @@ pub fn classify_line(lexer: Lexer<'_>, start: usize) -> LineKind {
         // The move may be on the next line, after a line without prose such as `1.`.
         if is_evidence
             || previous == TokenClass::DottedNumber && starts_pattern(&lexer.source[span.start..])
+            || previous == TokenClass::BareNumber
+                && !has_prose
+                && starts_iccf_pair(&lexer.source[span.start..])
         {
             return LineKind::Movetext;
         }
@@ -111,6 +115,12 @@ fn starts_pattern(input: &[u8]) -> bool {
     };
     measure_move(input, Notation::Descriptive).is_some()
         || measure_move(input, Notation::Iccf).is_some_and(|length| !is_year(length))
+}
+
+/// Returns whether `input` starts with two moves in ICCF notation.
+fn starts_iccf_pair(input: &[u8]) -> bool {
+    let sample = &input[..input.len().min(12)];
+    sample.split(u8::is_ascii_whitespace).take(2).filter(|token| is_iccf_move(token)).count() == 2
 }
 
 /// Returns the end of the line of `offset`, less trailing whitespace.

@@ -3,11 +3,13 @@
 use super::diagnose::FailedMove;
 use crate::chess::Position;
 use crate::diagnostic::{DiagnosticSink, Quote};
+use crate::options::Notation;
 use crate::pgn::lexer::{Lexer, RawToken};
 use crate::pgn::parser::{Event, Movetext, MovetextEnd};
 use crate::pgn::problem::Problem;
 use crate::pgn::syntax::move_numbers::{MoveNumberCheck, compute_ply_index};
 use crate::pgn::tags::reserved::ReservedValues;
+use crate::repair::is_iccf_move;
 use crate::san::parsers::outcome;
 use crate::san::{self, MoveSyntax, move_token};
 use crate::syntax::primitives::parse_all;
@@ -129,4 +131,36 @@ pub fn report_truncation(
             Problem::Truncated,
         );
     }
+}
+
+/// Reports `number`, which is not `expected`, if reading on would lose a move or join two games.
+/// Returns whether it did.
+pub fn report_false_number(
+    movetext: &Movetext<'_>,
+    number: Spanned<u64>,
+    expected: u64,
+    is_main_line: bool,
+    sink: &mut DiagnosticSink,
+) -> bool {
+    let (lexer, span) = (movetext.lexer, number.span);
+    let (text, before) = (&lexer.source[span.range()], lexer.source[..span.start].trim_ascii_end());
+    let follows_iccf_move =
+        || before.rsplit(|byte| !byte.is_ascii_digit()).next().is_some_and(is_iccf_move);
+    if movetext.options.notation == Some(Notation::Iccf) && text.iter().all(u8::is_ascii_digit) {
+        sink.report(span, crate::notation::Problem::Unreadable(Quote::new(text)));
+    } else if is_iccf_move(text)
+        && (matches!(before, [.., b'0'..=b'9', b'.']) || follows_iccf_move())
+    {
+        sink.report(span, crate::pgn::Problem::Iccf(Quote::new(text)));
+    } else if number.value == 1
+        && expected > 1
+        && is_main_line
+        && before.len() > movetext.start
+        && lexer.count_line_ends(before.len(), span.start) > 1
+    {
+        sink.report(span, crate::san::Problem::Restart);
+    } else {
+        return false;
+    }
+    true
 }

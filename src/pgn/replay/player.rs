@@ -1,6 +1,6 @@
 //! The state of the board as events arrive.
 
-use super::context_causes::diagnose_misplaced_variation;
+use super::context_causes::{diagnose_misplaced_variation, report_false_number};
 use super::diagnose::FailedMove;
 use crate::chess::{Move, Position, Undo};
 use crate::diagnostic::{DiagnosticSink, Severity};
@@ -286,13 +286,15 @@ impl<'a, 'r> Player<'a, 'r> {
 
     #[cold]
     fn check_move_number(&mut self, number: Spanned<u64>, sink: &mut DiagnosticSink) {
-        if self.is_playing() {
-            self.line.numbers.check(
-                number,
-                self.line.position.move_number,
-                self.movetext.lexer.source,
-                sink,
-            );
+        if !self.is_playing() {
+            return;
+        }
+        let expected = self.line.position.move_number;
+        let is_main_line = self.variation_stack.is_empty();
+        if report_false_number(self.movetext, number, expected, is_main_line, sink) {
+            self.abandon_line();
+        } else {
+            self.line.numbers.check(number, expected, self.movetext.lexer.source, sink);
             self.update_fast_path();
         }
     }

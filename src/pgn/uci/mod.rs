@@ -7,7 +7,9 @@ use crate::chess::{Move, Position};
 use crate::diagnostic::DiagnosticSink;
 use crate::options::Detail;
 use crate::pgn::{Game, Problem};
+use crate::syntax::primitives::skip_whitespace;
 use crate::text::{LineEnding, Span, scan};
+use crate::text::{is_whitespace, scan::measure_prefix};
 
 /// Returns whether `text`, the source of `game` at `offset`, has a UCI game on each line. If so,
 /// empties `game` and replaces the diagnostics in `sink` with one that names that cause.
@@ -50,7 +52,13 @@ fn is_game_per_line(text: &[u8]) -> bool {
 }
 
 fn split_tokens(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
-    line.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
+    let mut rest = line;
+    std::iter::from_fn(move || {
+        let (token, after) = skip_whitespace(rest)
+            .split_at(measure_prefix(skip_whitespace(rest), |character| !is_whitespace(character)));
+        rest = after;
+        (!token.is_empty()).then_some(token)
+    })
 }
 
 fn is_uci_token(token: &[u8]) -> bool {

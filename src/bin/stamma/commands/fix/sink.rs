@@ -90,8 +90,10 @@ impl Sink<Repaired> for RepairSink {
 fn describe_mismatch(mismatch: &NotationMismatch) -> String {
     let hint = match mismatch {
         NotationMismatch::Language(language) => format!("; pass `--language {}`", language.code()),
-        NotationMismatch::Descriptive => "; `--notation descriptive` reads it".into(),
-        NotationMismatch::Iccf => "; `--notation iccf` reads it".into(),
+        NotationMismatch::Descriptive => {
+            "; `check --notation descriptive` locates its errors".into()
+        }
+        NotationMismatch::Iccf => "; `check --notation iccf` locates its errors".into(),
         _ => String::new(),
     };
     format!("left as written, because {mismatch}{hint}")
