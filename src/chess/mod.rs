@@ -40,4 +40,5 @@ pub(crate) use normal_move::NormalMove;
 pub use outcome::Outcome;
 pub use piece::{Color, Piece, Role};
 pub use position::Position;
+pub(crate) use position::RepetitionKey;
 pub use square::{File, ParseSquareError, Rank, Square};

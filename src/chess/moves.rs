@@ -74,6 +74,11 @@ impl Move {
         Self(Self::new(Role::King, king, king, false).0 | NULL_FLAG)
     }
 
+    /// Returns the same move with its ranks reversed.
+    pub(crate) const fn flip(self) -> Self {
+        Self(self.0 ^ (56 | 56 << TARGET_SHIFT))
+    }
+
     /// Returns the role that moves, which is the king for castling and the null move.
     #[inline]
     pub const fn role(self) -> Role {

@@ -42,6 +42,9 @@ pub struct Position {
     pub(crate) chess960: bool,
 }
 
+/// The pieces, the side to move, the castling rooks and the en-passant square.
+pub(crate) type RepetitionKey = ([Bitboard; 8], Color, Bitboard, Option<Square>);
+
 impl Position {
     /// The position before the first move of a standard game.
     pub const START: Self = Self {
@@ -185,7 +188,7 @@ impl Position {
     }
 
     /// Returns the fields that the repetition rule compares.
-    pub(super) fn repetition_key(&self) -> impl Eq + Hash + use<> {
+    pub(crate) fn repetition_key(&self) -> RepetitionKey {
         (self.board.bitboards, self.turn, self.castling, self.en_passant)
     }
 

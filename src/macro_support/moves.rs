@@ -2,6 +2,7 @@
 
 use super::{RawPosition, decode_position};
 use crate::chess::{Line, Move, Position};
+pub use crate::notation::encoding::{decode_move_pattern, encode_move_pattern};
 use crate::san::San;
 use crate::test_position::TestPosition;
 

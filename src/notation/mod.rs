@@ -18,6 +18,7 @@
 //! ```
 
 mod complete;
+pub(crate) mod encoding;
 mod format;
 pub(crate) mod grammar;
 mod interpret;

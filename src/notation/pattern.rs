@@ -143,6 +143,14 @@ impl MovePattern {
         }
     }
 
+    /// Returns the pattern with its ranks reversed.
+    pub(crate) fn flip(self) -> Self {
+        let reverse = |squares: Bitboard| {
+            if self.is_relative { squares } else { Bitboard(squares.0.swap_bytes()) }
+        };
+        Self { origins: reverse(self.origins), destinations: reverse(self.destinations), ..self }
+    }
+
     /// Returns the pattern without its claims of a capture, a check or en passant.
     pub(super) fn without_markers(self) -> Self {
         Self { is_capture: None, is_en_passant: false, check: None, ..self }

@@ -32,6 +32,8 @@ mod tree;
 mod uci;
 mod write;
 
+#[cfg(feature = "compression")]
+pub(crate) use self::read::probe::{MoveTest, Probe};
 pub use duplicates::{DuplicateFinder, Fingerprint, find_duplicates};
 pub use game::Game;
 #[cfg(feature = "export")]

@@ -13,6 +13,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod copy;
 mod dedupe;
 mod event;
 mod format;
@@ -46,7 +47,7 @@ use self::job::{Fold, Ignore};
 use crate::options::Options;
 use crate::pgn::Game;
 use crate::query::Query;
-use crate::stream::{Discovery, ReadError, Source};
+use crate::stream::{Discovery, Format, ReadError, Source};
 
 /// The sources and settings of one run. It does nothing until one of its iterators is pulled.
 #[derive(Clone, Debug)]
@@ -55,6 +56,7 @@ pub struct Pipeline {
     sources: Arc<[Source]>,
     options: Options,
     query: Option<Query>,
+    searches_variations: bool,
     checks_tagless_games: bool,
     thread_count: NonZeroUsize,
 }
@@ -70,6 +72,7 @@ impl Pipeline {
             sources,
             options: Options::new(),
             query: None,
+            searches_variations: false,
             checks_tagless_games: false,
             thread_count,
         }
@@ -87,10 +90,18 @@ impl Pipeline {
         Self { options, ..self }
     }
 
-    /// Selects the games that match `query`, and no line of FEN or EPD. A game that its tags rule
-    /// out is not replayed, except by [`format`](Self::format) and [`repair`](Self::repair).
+    /// Selects the games that match `query`, or the lines if every source is FEN or EPD.
+    ///
+    /// A game is replayed only until the answer is known, and only the errors up to there are
+    /// reported. It is replayed in full if it is selected and the detail is above
+    /// [`Detail::Tags`](crate::Detail::Tags), and by [`format`](Self::format) and [`repair`](Self::repair).
     pub fn query(self, query: Query) -> Self {
         Self { query: Some(query), ..self }
+    }
+
+    /// Sets whether the query also tests variations, as [`Query::matches_variations`] does.
+    pub fn search_variations(self, searches_variations: bool) -> Self {
+        Self { searches_variations, ..self }
     }
 
     /// Sets whether a game without tags is parsed and its errors reported, even if the query rules
@@ -108,6 +119,10 @@ impl Pipeline {
     /// Returns the sources, which [`Chunk::source_index`] and the events refer to.
     pub fn sources(&self) -> &[Source] {
         &self.sources
+    }
+
+    fn has_only_lines(&self) -> bool {
+        self.sources.iter().all(has_lines)
     }
 
     /// Returns the same pipeline with `detail` in its options.
@@ -171,4 +186,8 @@ impl Pipeline {
     ) -> Events<T> {
         self.run(Fold::new(fold))
     }
+}
+
+fn has_lines(source: &Source) -> bool {
+    matches!(source.format(), Some(Format::Fen | Format::Epd))
 }

@@ -3,12 +3,19 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::event::Report;
+use super::{Content, Pipeline};
 use crate::pgn::Game;
-use crate::query::{Comparison, Query, Subject, Test, Value, get_tag_value};
+use crate::query::{Comparison, Matcher, Query, Subject, Test, Value, get_tag_value};
 
 #[derive(Debug)]
 pub struct Selection {
     query: Query,
+    /// The initial state of the evaluation, of which each task takes a copy.
+    pub matcher: Matcher,
+    searches_variations: bool,
+    selects_lines: bool,
+    /// Whether a replay may stop once the answer is known.
+    pub can_stop_early: bool,
     pub needs_moves: bool,
     /// Whether any test reads the tags, which may then rule out a game before it is replayed.
     pub needs_tags: bool,
@@ -21,7 +28,13 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn new(query: Query, checks_tagless_games: bool) -> Self {
+    pub fn new(query: &Query, pipeline: &Pipeline) -> Self {
+        let Pipeline { options, checks_tagless_games, searches_variations, .. } = *pipeline;
+        let (matcher, query) = (Matcher::new(query, !searches_variations), query.expand_flips());
+        // Later moves can change how an earlier one reads in another notation or language.
+        let can_stop_early = query.needs_moves()
+            && !(searches_variations || matcher.needs_ply_count())
+            && !(options.notation.is_some() || options.has_several_languages());
         let tests = query.expression().value.list_tests();
         let (mut compared_tags, mut depends_on_encoding) = (Vec::<(String, _)>::new(), false);
         for test in &tests {
@@ -36,6 +49,10 @@ impl Selection {
             }
         }
         Self {
+            matcher,
+            searches_variations,
+            selects_lines: pipeline.has_only_lines(),
+            can_stop_early,
             needs_moves: query.needs_moves(),
             needs_tags: tests.iter().any(|test| !test.needs_moves()),
             checks_tagless_games,
@@ -67,9 +84,24 @@ impl Selection {
     /// Returns whether `game` matches, given that it passed [`Self::matches_tags`]. A game over
     /// the length limit has an error, and skips that test.
     #[inline]
-    pub fn matches(&self, game: &Game) -> bool {
-        !self.needs_moves && !game.has_errors() && !self.skips_tag_test(game)
-            || self.query.matches(game)
+    pub fn matches(&self, game: &Game, matcher: &mut Matcher) -> bool {
+        match self.searches_variations {
+            _ if !self.needs_moves && !game.has_errors() && !self.skips_tag_test(game) => true,
+            true => matcher.matches_lines(game, true),
+            false => matcher.matches_game(game),
+        }
+    }
+
+    /// Returns whether a line matches. The operations of EPD are its tags.
+    pub fn matches_line(&self, content: Content<'_>, matcher: &mut Matcher) -> bool {
+        match content {
+            _ if !self.selects_lines => false,
+            Content::Fen(position) => matcher.matches_position(position, &|_| None),
+            Content::Epd(record) => matcher.matches_position(&record.position, &|opcode| {
+                Some(Vec::from_iter(record.operation(opcode)?.operands()).join(" "))
+            }),
+            Content::Game(_) | Content::InvalidLine => false,
+        }
     }
 
     pub fn list_missing_tags(&self) -> Vec<&str> {

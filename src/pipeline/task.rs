@@ -14,20 +14,19 @@ use super::split::{SourceBatch, Step, split_sources};
 use super::turns::Turns;
 use crate::diagnostic::{Diagnostic, Parsed};
 use crate::options::{Detail, Options};
-use crate::pgn::{Game, Games, GamesCursor, parse_uci_games};
+use crate::pgn::{Game, Games, GamesCursor, Probe, parse_uci_games};
+use crate::query::Matcher;
 use crate::stream::{Batch, Format, OrderedMap};
 use crate::{epd, fen};
 
 impl Pipeline {
     /// Starts a run of `job`.
     pub(crate) fn run<J: Job>(&self, job: J) -> Events<J::Output> {
-        let selection = self
-            .query
-            .clone()
-            .map(|query| Arc::new(Selection::new(query, self.checks_tagless_games)));
+        let selection = self.query.as_ref().map(|query| Arc::new(Selection::new(query, self)));
         let mut options = self.options;
         if selection.as_ref().is_some_and(|selection| selection.needs_moves) {
-            options.detail = options.detail.max(Detail::MainLine);
+            let detail = if self.searches_variations { Detail::Full } else { Detail::MainLine };
+            options.detail = options.detail.max(detail);
         }
         let (pool, is_parallel) = (OutputPool::default(), self.thread_count.get() > 1);
         let turns = Turns::default();
@@ -35,6 +34,7 @@ impl Pipeline {
             job,
             turns,
             options,
+            keeps_moves: self.options.detail > Detail::Tags,
             selection: selection.clone(),
             pool: pool.clone(),
             is_parallel,
@@ -77,6 +77,8 @@ type TaskStarter<T> = Box<dyn Fn(SourceBatch) -> BoxedEvents<T> + Send + Sync>;
 struct Run<J: Job> {
     job: J,
     options: Options,
+    /// Whether the job needs the moves of a selected game, and not only the query.
+    keeps_moves: bool,
     selection: Option<Arc<Selection>>,
     pool: OutputPool<J::Output>,
     is_parallel: bool,
@@ -150,8 +152,9 @@ impl<J: Job> Iterator for Task<J> {
             turns: &run.turns,
             first_record_index: source.first_record_index.get().copied().unwrap_or(0),
         };
+        let matcher = run.selection.as_ref().map(|selection| selection.matcher.clone());
         let mut parser =
-            ChunkParser { run, source, context, first_index: self.progress.record_count };
+            ChunkParser { run, source, context, matcher, first_index: self.progress.record_count };
         let flow = match source.format {
             Format::Pgn => parser.parse_games(&mut self.progress),
             Format::Fen => parser.parse_fen_lines(),
@@ -193,6 +196,8 @@ struct ChunkParser<'a, J: Job> {
     run: &'a Run<J>,
     source: &'a SourceBatch,
     context: Context<'a, J::Output>,
+    /// The state of the query, if there is one.
+    matcher: Option<Matcher>,
     /// The index in the batch of the first record that this chunk counts.
     first_index: usize,
 }
@@ -204,7 +209,9 @@ impl<J: Job> ChunkParser<'_, J> {
             self.process_game(game, true, Some(cursor))?;
         }
         let tag_selection = selection.as_deref().filter(|selection| selection.needs_tags);
-        let tag_filter = tag_selection.filter(|_| !J::READS_UNSELECTED_RECORDS);
+        let tag_filter = selection.as_deref().filter(|selection| {
+            !J::READS_UNSELECTED_RECORDS && (selection.needs_tags || selection.can_stop_early)
+        });
         // Rejecting a game that needs only to be counted saves copying its text.
         let counts_only = !J::READS_RECORDS
             && options.detail == Detail::Tags
@@ -212,20 +219,26 @@ impl<J: Job> ChunkParser<'_, J> {
         let mut games = Games::resume(&self.source.batch, *options, progress.games);
         loop {
             let report = &mut self.context.report;
-            let is_parsed = match tag_filter {
-                Some(selection) => games.read_filtered(
-                    game,
-                    Some(&mut |game| {
-                        let may_match = selection.matches_tags(game, report);
-                        if may_match && counts_only {
-                            report.selected_count += 1;
-                            count_variant(game, report);
-                        }
-                        may_match && !counts_only
-                    }),
-                ),
-                None => games.read_filtered(game, None),
-            };
+            let mut answer = None;
+            let is_parsed =
+                match tag_filter {
+                    Some(selection) => games.read_probed(
+                        game,
+                        &mut |game| {
+                            let may_match =
+                                !selection.needs_tags || selection.matches_tags(game, report);
+                            if may_match && counts_only {
+                                report.selected_count += 1;
+                                count_variant(game, report);
+                            }
+                            may_match && !counts_only
+                        },
+                        self.matcher.as_mut().filter(|_| selection.can_stop_early).map(|test| {
+                            Probe { test, keeps_moves: self.run.keeps_moves, answer: &mut answer }
+                        }),
+                    ),
+                    None => games.read_filtered(game, None),
+                };
             let Some(is_parsed) = is_parsed else { return Continue(()) };
             report.record_count += 1;
             if !is_parsed {
@@ -237,10 +250,9 @@ impl<J: Job> ChunkParser<'_, J> {
                 count_variant(game, report);
                 report.add_diagnostics(report.record_count - 1, Some(game), game.diagnostics());
             }
-            let is_selected =
-                may_match && selection.as_ref().is_none_or(|selection| selection.matches(game));
+            let is_selected = may_match && answer.unwrap_or_else(|| self.matches_moves(game));
             if is_selected || J::READS_UNSELECTED_RECORDS {
-                report.selected_count += usize::from(is_selected);
+                self.context.report.selected_count += usize::from(is_selected);
                 progress.games = games.cursor();
                 self.process_game(game, is_selected, None)?;
             }
@@ -257,15 +269,21 @@ impl<J: Job> ChunkParser<'_, J> {
             let report = &mut self.context.report;
             report.add_diagnostics(report.record_count, Some(game), game.diagnostics());
             report.record_count += 1;
-            let is_selected = selection.is_none_or(|selection| {
-                selection.matches_tags(game, report) && selection.matches(game)
-            });
+            let is_selected = selection
+                .is_none_or(|selection| selection.matches_tags(game, report))
+                && self.matches_moves(game);
             if is_selected || J::READS_UNSELECTED_RECORDS {
-                report.selected_count += usize::from(is_selected);
+                self.context.report.selected_count += usize::from(is_selected);
                 self.process_game(game, is_selected, None)?;
             }
         }
         Continue(())
+    }
+
+    #[inline]
+    fn matches_moves(&mut self, game: &Game) -> bool {
+        let query = self.run.selection.as_ref().zip(self.matcher.as_mut());
+        query.is_none_or(|(selection, matcher)| selection.matches(game, matcher))
     }
 
     #[inline]
@@ -313,14 +331,15 @@ impl<J: Job> ChunkParser<'_, J> {
         report.record_count += 1;
         report.position_count += 1;
         report.add_diagnostics(report.record_count - 1, None, diagnostics);
-        // A query selects games.
-        let is_selected = self.run.selection.is_none();
+        let content = content.unwrap_or(Content::InvalidLine);
+        let query = self.run.selection.as_ref().zip(self.matcher.as_mut());
+        let is_selected =
+            query.is_none_or(|(selection, matcher)| selection.matches_line(content, matcher));
         if !is_selected && !J::READS_UNSELECTED_RECORDS {
             return Continue(());
         }
         report.selected_count += usize::from(is_selected);
-        let (content, offset) =
-            (content.unwrap_or(Content::InvalidLine), self.source.batch.text().offset(line));
+        let offset = self.source.batch.text().offset(line);
         let record = self.build_record(content, line, diagnostics, offset, is_selected);
         self.run.job.process_record(record, None, &mut self.context)
     }

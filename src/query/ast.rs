@@ -6,6 +6,7 @@ use std::ops::Deref;
 use super::material::Material;
 use super::pattern::Pattern;
 use crate::chess::{Board, Color, Move};
+use crate::notation::MovePattern;
 use crate::pgn::Date;
 use crate::text::Spanned;
 
@@ -27,6 +28,12 @@ pub struct Query(Spanned<Expression>);
 impl Query {
     /// The maximum nesting depth of parentheses and `not`.
     pub const MAX_DEPTH: usize = 64;
+
+    /// The maximum nesting depth of `flip`, each level of which doubles the tests.
+    pub const MAX_FLIP_DEPTH: usize = 4;
+
+    /// The maximum number of patterns in one `move` test.
+    pub const MAX_MOVE_PATTERN_COUNT: usize = 64;
 
     /// Returns the query that evaluates `expression`.
     pub const fn new(expression: Spanned<Expression>) -> Self {
@@ -122,6 +129,26 @@ pub enum Test {
     Checkmate,
     /// `stalemate`: the last position is stalemate.
     Stalemate,
+    /// `move`: consecutive moves match these patterns, and this side plays the first if there is one.
+    Move(Option<Spanned<Color>>, Cow<'static, [Spanned<MovePattern>]>),
+    /// `pawns`: the pawns of a board of the main line are exactly those of this board.
+    Pawns(Spanned<Board>),
+    /// `underpromotion`: a pawn promotes to a piece other than a queen.
+    Underpromotion,
+    /// `en_passant`: a pawn captures en passant.
+    EnPassant,
+    /// `opposite_bishops`: each side has one bishop, on squares of different colours.
+    OppositeBishops,
+    /// `repetition`: a position occurs for the third time.
+    Repetition,
+    /// `fifty_moves`: a position meets the fifty-move rule.
+    FiftyMoves,
+    /// `insufficient_material`: neither side of a position can give mate.
+    InsufficientMaterial,
+    /// `same_position`: one position, with the move that led to it, passes all of these.
+    SamePosition(Cow<'static, [Spanned<Expression>]>),
+    /// `flip`: all of these hold, as written or with colours and ranks reversed.
+    Flip(Cow<'static, [Spanned<Expression>]>),
 }
 
 /// A property of a game, an operator and a value.

@@ -50,16 +50,33 @@ impl Comparison {
     }
 
     fn matches_tag(&self, game: &Game, name: &str) -> bool {
-        let Some(actual) = get_tag_value(game, name) else { return false };
+        get_tag_value(game, name).is_some_and(|actual| self.matches_text(name, &actual))
+    }
+
+    #[cfg(feature = "compression")]
+    pub(super) fn matches_operations(&self, get_tag: &dyn Fn(&str) -> Option<String>) -> bool {
+        match (&self.subject.value, &self.value.value) {
+            (Subject::Tag(name), _) => {
+                get_tag(name).is_some_and(|actual| self.matches_text(name, &actual))
+            }
+            (Subject::Plies, Value::Number(expected)) => self.compare_numbers(0.0, *expected),
+            _ => false,
+        }
+    }
+
+    /// Compares `actual`, the value of the tag `name`.
+    #[inline]
+    fn matches_text(&self, name: &str, actual: &str) -> bool {
         let operator = self.operator.value;
         match &self.value.value {
             _ if matches!(actual.trim_ascii(), "" | "?") => false,
-            Value::Number(expected) => parse_as_number(&actual, get_value_kind(name))
+            Value::Number(expected) => parse_as_number(actual, get_value_kind(name))
                 .is_some_and(|actual| self.compare_numbers(actual, *expected)),
-            Value::Date(expected) => Date::parse(&actual)
-                .is_some_and(|actual| compare_dates(actual, operator, *expected)),
+            Value::Date(expected) => {
+                Date::parse(actual).is_some_and(|actual| compare_dates(actual, operator, *expected))
+            }
             Value::String(expected) if operator == Operator::Contains => {
-                contains_ignoring_case(&actual, expected)
+                contains_ignoring_case(actual, expected)
             }
             Value::String(expected) => operator.accepts(actual.cmp(expected)),
         }

@@ -4,7 +4,8 @@
 //! factor = "not" factor | "(" query ")" | test
 //! test   = (name | "player" | "plies") operator value
 //!        | "has" name | "position" string | "pattern" string | "material" pieces
-//!        | "moves" string | "checkmate" | "stalemate"
+//!        | "moves" string | ("white" | "black")? "move" string | "pawns" string
+//!        | ("same_position" | "flip") "(" query ")" | "checkmate" | "stalemate" | ...
 //! operator = "=" | "!=" | "<" | "<=" | ">" | ">=" | "~"
 //! ```
 //!
@@ -17,20 +18,21 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::tag;
 use nom::character::complete::char;
-use nom::combinator::{opt, value, verify};
+use nom::combinator::{opt, peek, value, verify};
 use nom::multi::separated_list1;
 use nom::sequence::{preceded, terminated};
 
 use super::ast::{Comparison, Expression, Negation, Operator, Query, Subject, Test};
 use super::lexer::{
-    QueryError, describe_unexpected, keyword, name, require, space0, span_of, suggest_keyword,
-    token,
+    QueryError, describe_unexpected, keyword, name, quote_token, require, space0, span_of,
+    suggest_keyword, token,
 };
 use super::material::material;
-use super::operand::{comparison_value, moves_test, position_test, quoted};
+use super::operand::{comparison_value, move_patterns, moves_test, position_test, quoted};
 use super::pattern::pattern;
 use super::problem::Problem;
-use crate::combinator::{Collector, Input, ParseResult, recover, spanned};
+use crate::chess::Color;
+use crate::combinator::{Collector, Input, ParseResult, board, recover, spanned};
 use crate::diagnostic::{Error, Parsed};
 use crate::options::Options;
 use crate::text::{Span, Spanned};
@@ -39,17 +41,29 @@ use crate::text::{Span, Spanned};
 const CONNECTIVES: [&str; 2] = ["and", "or"];
 
 /// The keywords that can start a factor.
-const FACTOR_KEYWORDS: [&str; 10] = [
+pub(super) const FACTOR_KEYWORDS: [&str; 22] = [
     "not",
     "has",
     "player",
     "plies",
     "position",
     "pattern",
+    "pawns",
     "material",
     "moves",
+    "move",
+    "white",
+    "black",
     "checkmate",
     "stalemate",
+    "underpromotion",
+    "en_passant",
+    "opposite_bishops",
+    "repetition",
+    "fifty_moves",
+    "insufficient_material",
+    "same_position",
+    "flip",
 ];
 
 /// Parses a query, and reports every invalid test. There is no value if there is an error.
@@ -73,7 +87,7 @@ pub fn parse(source: &str) -> Parsed<Option<Query>> {
 /// ```
 pub fn parse_with(source: &str, options: Options) -> Parsed<Option<Query>> {
     let collector = Collector::new(source);
-    let grammar = Grammar { collector: &collector, options, depth: 0 };
+    let grammar = Grammar { collector: &collector, options, depth: 0, flip_depth: 0 };
     let expression = collector.parse(terminated(|input| grammar.query(input), end_of_query));
     collector.finish(expression.flatten().map(Query::new))
 }
@@ -99,6 +113,7 @@ struct Grammar<'c, 'a> {
     collector: &'c Collector<'a>,
     options: Options,
     depth: usize,
+    flip_depth: usize,
 }
 
 impl<'a> Grammar<'_, 'a> {
@@ -129,6 +144,7 @@ impl<'a> Grammar<'_, 'a> {
         let expression = alt((
             |input| self.negation(input),
             |input| self.group(input),
+            |input| self.subquery(input),
             test.map(|test| test.map(Expression::Test)),
         ));
         let (rest, Spanned { value, span }) = preceded(space0, spanned(expression)).parse(input)?;
@@ -153,6 +169,28 @@ impl<'a> Grammar<'_, 'a> {
             }
             None => Err(reject_connective(rest, "`and`, `or` or `)`")),
         }
+    }
+
+    /// Parses `flip` or `same_position` with its operand.
+    fn subquery(mut self, input: Input<'a>) -> ParseResult<'a, Option<Expression>> {
+        let (rest, keyword) = terminated(name, (space0, peek(char('(')))).parse(input)?;
+        let to_test = match *keyword.fragment() {
+            "same_position" => Test::SamePosition,
+            "flip" if self.flip_depth == Query::MAX_FLIP_DEPTH => {
+                let problem = Problem::FlipDepth(Query::MAX_FLIP_DEPTH);
+                return Err(problem.locate(span_of(keyword)).into_failure(input));
+            }
+            "flip" => {
+                self.flip_depth += 1;
+                Test::Flip
+            }
+            _ => return nom::combinator::fail().parse(input),
+        };
+        let (rest, Spanned { value, span }) = spanned(|input| self.group(input)).parse(rest)?;
+        Ok((
+            rest,
+            value.map(|value| Expression::Test(to_test(vec![span.with_value(value)].into()))),
+        ))
     }
 
     /// Returns the state for one more level of nesting, which opens at `span`.
@@ -183,8 +221,35 @@ impl<'a> Grammar<'_, 'a> {
                 .parse(rest),
             "checkmate" => Ok((rest, Test::Checkmate)),
             "stalemate" => Ok((rest, Test::Stalemate)),
+            // Before an operator, any other keyword is the name of a tag.
+            _ if preceded(space0, operator).parse(rest).is_ok() => comparison(first, rest),
+            "move" => self.move_test(None, rest),
+            side @ ("white" | "black") => {
+                let color = if side == "white" { Color::White } else { Color::Black };
+                let (rest, ()) = require("`move` or an operator", keyword("move")).parse(rest)?;
+                self.move_test(Some(span_of(first).with_value(color)), rest)
+            }
+            "pawns" => {
+                quoted("a placement in double quotes", spanned(board)).map(Test::Pawns).parse(rest)
+            }
+            "underpromotion" => Ok((rest, Test::Underpromotion)),
+            "en_passant" => Ok((rest, Test::EnPassant)),
+            "opposite_bishops" => Ok((rest, Test::OppositeBishops)),
+            "repetition" => Ok((rest, Test::Repetition)),
+            "fifty_moves" => Ok((rest, Test::FiftyMoves)),
+            "insufficient_material" => Ok((rest, Test::InsufficientMaterial)),
+            "same_position" | "flip" => {
+                let (rest, _) = space0(rest)?;
+                Err(describe_unexpected(rest, "a query in parentheses").into_failure(rest))
+            }
             _ => comparison(first, rest),
         }
+    }
+
+    fn move_test(self, side: Option<Spanned<Color>>, input: Input<'a>) -> ParseResult<'a, Test> {
+        quoted("moves in double quotes", |input| move_patterns(self.options, input))
+            .map(|patterns| Test::Move(side, patterns.into()))
+            .parse(input)
     }
 }
 
@@ -211,7 +276,14 @@ fn comparison<'a>(name: Input<'a>, input: Input<'a>) -> ParseResult<'a, Test> {
     if let Some(problem) = suggest_keyword(name, keywords) {
         return Err(problem.into_failure(input));
     }
-    let (rest, operator) = operator?;
+    let (rest, operator) = match operator {
+        Err(_) if name.starts_with(char::is_lowercase) => {
+            return Err(Problem::UnknownTest(quote_token(name))
+                .locate(span_of(name))
+                .into_failure(input));
+        }
+        result => result?,
+    };
     let (rest, value) = comparison_value(&subject, operator.value, rest)?;
     let subject = Spanned { value: subject, span: span_of(name) };
     Ok((rest, Test::Comparison(Comparison { subject, operator, value })))

@@ -12,23 +12,28 @@
 //! # Ok::<(), stamma::Error>(())
 //! ```
 //!
-//! The module uses only this crate's public API, so it is also an example of a language that is
-//! built from [`combinator`](crate::combinator).
+//! Its grammar is also an example of a language that is built from [`combinator`](crate::combinator).
 
 mod ast;
+mod board_test;
 mod comparison;
 mod evaluate;
+mod flip;
 mod grammar;
 mod lexer;
+mod matcher;
 mod material;
 mod operand;
 mod pattern;
 mod problem;
+mod search;
 
 pub use ast::{Comparison, Expression, Negation, Operator, Query, Subject, Test, Value};
 #[cfg(feature = "compression")]
 pub(crate) use comparison::get_tag_value;
 pub use grammar::{parse, parse_with};
+#[cfg(feature = "compression")]
+pub(crate) use matcher::Matcher;
 pub use material::Material;
 pub use pattern::Pattern;
 pub use problem::Problem;

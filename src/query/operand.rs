@@ -3,18 +3,18 @@
 //! ```text
 //! value    = number | string
 //! position = placement side? | fen                    inside a string
-//! moves    = (move-number? move)+                     inside a string
+//! moves    = (move-number? move)+                     inside a string; also with patterns
 //! ```
 
 use std::borrow::Cow;
 
 use nom::branch::alt;
 use nom::character::complete::char;
-use nom::combinator::{cut, eof, opt, value};
+use nom::combinator::{all_consuming, cut, eof, opt, recognize, value, verify};
 use nom::sequence::{delimited, preceded};
 use nom::{Input as _, Parser};
 
-use super::ast::{Operator, Subject, Test, Value};
+use super::ast::{Operator, Query, Subject, Test, Value};
 use super::comparison::get_value_kind;
 use super::lexer::{
     QueryError, bare_token, describe_unexpected, parse_number, quote_token, require, space0,
@@ -23,9 +23,11 @@ use super::lexer::{
 use super::problem::Problem;
 use crate::chess::{Color, Position};
 use crate::combinator::{
-    CustomProblem, Input, ParseResult, board, legal_move_with, move_number, spanned,
+    CustomProblem, Input, ParseResult, board, legal_move_with, move_number, move_pattern_with,
+    spanned,
 };
 use crate::fen;
+use crate::notation::MovePattern;
 use crate::options::Options;
 use crate::pgn::{Date, ValueKind};
 use crate::text::{Span, Spanned, unescape};
@@ -126,4 +128,33 @@ pub fn moves_test(options: Options, mut input: Input<'_>) -> ParseResult<'_, Tes
         input = rest;
     }
     Ok((input, Test::Moves(moves.into())))
+}
+
+/// Parses one or more move patterns, each after an optional move number.
+pub fn move_patterns(
+    options: Options,
+    mut input: Input<'_>,
+) -> ParseResult<'_, Vec<Spanned<MovePattern>>> {
+    const EXPECTED: &str = "a move such as `Bxh7+` or `N?5`";
+    let mut patterns = Vec::new();
+    while patterns.is_empty() || !input.is_empty() {
+        let (rest, _) = opt((
+            verify(recognize(move_number), |text: &Input<'_>| text.ends_with(['.', '…'])),
+            space0,
+        ))
+        .parse(input)?;
+        let (rest, token) = require(EXPECTED, bare_token).parse(rest)?;
+        let Ok((_, pattern)) = all_consuming(move_pattern_with::<_, ()>(options)).parse(token)
+        else {
+            return Err(describe_unexpected(token, EXPECTED).into_failure(token));
+        };
+        if patterns.len() == Query::MAX_MOVE_PATTERN_COUNT {
+            return Err(Problem::MoveCount(patterns.len())
+                .locate(span_of(token))
+                .into_failure(token));
+        }
+        patterns.push(span_of(token).with_value(pattern));
+        (input, _) = space0(rest)?;
+    }
+    Ok((input, patterns))
 }

@@ -4,7 +4,6 @@
 //! ```
 
 use std::fmt::{self, Write};
-use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use nom::branch::alt;
@@ -74,12 +73,6 @@ impl Pattern {
             && Role::ALL
                 .into_iter()
                 .all(|role| board.by_role(role) & fixed == self.board.by_role(role))
-    }
-
-    /// Returns the numbers of pieces that a matching board can have.
-    pub(super) fn piece_counts(&self) -> RangeInclusive<u32> {
-        let required_count = self.board.occupied().len();
-        required_count..=required_count + self.wildcards.len()
     }
 }
 

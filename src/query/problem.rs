@@ -1,5 +1,6 @@
 //! The problems of a query.
 
+use super::grammar::FACTOR_KEYWORDS;
 use crate::combinator::CustomProblem;
 use crate::diagnostic::Code;
 use crate::text::Span;
@@ -39,12 +40,23 @@ pub enum Problem {
     Material,
     #[error("parentheses and `not` nest deeper than the limit of {0}")]
     Depth(usize),
+    #[error("`flip` nests deeper than the limit of {0}")]
+    FlipDepth(usize),
+    #[error("this test has more than the limit of {0} moves")]
+    MoveCount(usize),
+    #[error("`{0}` is not a test, and no operator follows it")]
+    UnknownTest(String),
 }
 
 impl Problem {
     /// Returns this problem at `span`, with its code and help.
     pub(super) fn locate(self, span: Span) -> CustomProblem {
+        let tests = format!(
+            "a test is a comparison such as `WhiteElo >= 2700`, or starts with one of: {}",
+            FACTOR_KEYWORDS.join(", ")
+        );
         let (code, help) = match self {
+            Self::UnknownTest(_) => (Code::QuerySyntax, Some(&tests[..])),
             Self::Unexpected { .. }
             | Self::UnclosedString
             | Self::UnclosedParenthesis
@@ -58,7 +70,7 @@ impl Problem {
                 Some("write a FEN placement in which `?` is any one square and `*` any whole rank"),
             ),
             Self::Material => (Code::QueryMaterial, Some("rook and pawn against rook is `KRPvKR`")),
-            Self::Depth(_) => (Code::QueryDepth, None),
+            Self::Depth(_) | Self::FlipDepth(_) | Self::MoveCount(_) => (Code::QueryDepth, None),
         };
         help.into_iter().fold(CustomProblem::new(code, span, self), CustomProblem::with_help)
     }

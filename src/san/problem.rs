@@ -233,7 +233,9 @@ impl diagnostic::DiagnosticKind for Problem {
             }
             Self::StrayNumber(_) => "a result is `1-0`, `0-1` or `1/2-1/2`; remarks go in `{}`",
             Self::AfterResult(_) => "a remark goes in `{}`, and another game starts on a new line",
-            Self::Restart => "end that game with a result or `*`, or correct the move number",
+            Self::Restart => {
+                "if a new game starts here, end the one before it with a result or `*`"
+            }
             Self::ResultInVariation(_) => "remove it, or add `)` where the variation ends",
             Self::Descriptive(_) => "name the target by its file and rank: `e4` for White's `P-K4`",
             Self::MisplacedVariation { is_late: true, .. } => {

@@ -21,7 +21,8 @@ fn matching_games_are_printed_as_written() {
 fn illegal_moves_are_reported_only_if_the_query_needs_moves() {
     let expected = Run { code: 0, stdout: format!("{SECOND}\n\n"), stderr: String::new() };
     assert_eq!(run_query("filter", "player ~ \"TÅVIK\""), expected);
-    let run = run_query("filter", "moves \"1. e4 e5\"");
+    assert_eq!(run_query("filter", "moves \"1. e4 e5\""), expected);
+    let run = run_query("filter", "moves \"1. e4 e5\" and not checkmate");
     assert_eq!((run.code, run.stdout), (1, expected.stdout));
     assert!(run.stderr.contains("<stdin>:9:13"), "{}", run.stderr);
     assert_eq!(run_query("filter", "WhiteElo > 1000 and plies > 1").code, 0);

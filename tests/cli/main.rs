@@ -25,6 +25,7 @@ mod output_files;
 mod parquet;
 #[cfg(unix)]
 mod rewrite;
+mod search;
 mod show;
 mod translation;
 mod uci;

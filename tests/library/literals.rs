@@ -209,6 +209,10 @@ fn query_matches_run_time_parse() {
     }
     assert_query_matches!("checkmate", checkmate);
     assert_query_matches!(
+        r#"flip(white move "Bx?7+ O-O e8=N") and same_position(material KBP*vKB and en_passant)"#,
+        flip(white move "Bx?7+ O-O e8=N") and same_position(material KBP*vKB and en_passant)
+    );
+    assert_query_matches!(
         r#"player ~ "O'Neill \"Ö\" \\" and not (ECO != "B20" or has FEN) and not not stalemate"#,
         player ~ r#"O'Neill "Ö" \"# and not (ECO != "B20" or has FEN) and not not stalemate
     );

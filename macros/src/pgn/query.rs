@@ -30,12 +30,20 @@ pub fn parse_query(tokens: &[TokenTree]) -> Result<Query> {
     source.parse()
 }
 
-/// Appends `tokens` with a space between them, except inside an operator or a negative number.
+/// Appends `tokens` with a space between them, except inside an operator, a negative number or material.
 fn push_tokens(tokens: &[TokenTree], source: &mut Source) {
     for token in tokens {
         let continues_operator =
             is_punct(token, '=') && source.text.ends_with(['<', '>', '!', '=']);
-        if !(continues_operator || source.text.is_empty() || source.text.ends_with(['-', '('])) {
+        // Rust splits `KP*vK` at the star, after which only more pieces belong to the word.
+        let is_pieces = |text: &str| text.chars().all(|letter| "KQRBNPVkqrbnpv".contains(letter));
+        let continues_material =
+            is_punct(token, '*') || source.text.ends_with('*') && is_pieces(&token.to_string());
+        if !(continues_operator
+            || continues_material
+            || source.text.is_empty()
+            || source.text.ends_with(['-', '(']))
+        {
             source.text.push(' ');
         }
         if let TokenTree::Group(group) = token
@@ -85,15 +93,32 @@ fn expand_expression(expression: &Expression) -> TokenStream {
 
 fn expand_test(test: &Test) -> TokenStream {
     let (variant, fields) = match test {
-        Test::Checkmate => return quote!(__stamma::query::Test::Checkmate),
-        Test::Stalemate => return quote!(__stamma::query::Test::Stalemate),
+        Test::Checkmate
+        | Test::Stalemate
+        | Test::Underpromotion
+        | Test::EnPassant
+        | Test::OppositeBishops
+        | Test::Repetition
+        | Test::FiftyMoves
+        | Test::InsufficientMaterial => return expand_variant(quote!(__stamma::query::Test), test),
+        Test::SamePosition(operands) => {
+            (quote!(SamePosition), expand_list(operands, expand_expression))
+        }
+        Test::Flip(operands) => (quote!(Flip), expand_list(operands, expand_expression)),
+        Test::Pawns(board) => (quote!(Pawns), expand_spanned(board, expand_board)),
+        Test::Move(side, patterns) => {
+            let side = expand_side(*side);
+            let patterns = expand_list(patterns, |pattern| {
+                let (squares, indices) = stamma::__private::encode_move_pattern(pattern);
+                quote!(__stamma::__private::decode_move_pattern(([#(#squares),*], [#(#indices),*])))
+            });
+            (quote!(Move), quote!(#side, #patterns))
+        }
         Test::Comparison(comparison) => (quote!(Comparison), expand_comparison(comparison)),
         Test::Has(name) => (quote!(Has), expand_spanned(name, |name| expand_string(name))),
         Test::Position(board, turn) => {
             let board = expand_spanned(board, expand_board);
-            let turn = expand_option(turn.map(|turn| {
-                expand_spanned(&turn, |color| expand_variant(quote!(__stamma::Color), color))
-            }));
+            let turn = expand_side(*turn);
             (quote!(Position), quote!(#board, #turn))
         }
         Test::Pattern(pattern) => {
@@ -106,7 +131,9 @@ fn expand_test(test: &Test) -> TokenStream {
         Test::Material(material) => {
             let material = expand_spanned(material, |material| {
                 let [white, black] = material.counts();
-                quote!(__stamma::query::Material::new([[#(#white),*], [#(#black),*]]))
+                let [white_wildcards, black_wildcards] = material.wildcards();
+                quote!(__stamma::query::Material::new([[#(#white),*], [#(#black),*]])
+                    .with_wildcards([[#(#white_wildcards),*], [#(#black_wildcards),*]]))
             });
             (quote!(Material), material)
         }
@@ -120,6 +147,14 @@ fn expand_test(test: &Test) -> TokenStream {
         _ => unreachable!("the test {test:?} has no expansion"),
     };
     quote!(__stamma::query::Test::#variant(#fields))
+}
+
+fn expand_side(side: Option<Spanned<stamma::Color>>) -> TokenStream {
+    expand_option(
+        side.map(|side| {
+            expand_spanned(&side, |color| expand_variant(quote!(__stamma::Color), color))
+        }),
+    )
 }
 
 fn expand_comparison(Comparison { subject, operator, value }: &Comparison) -> TokenStream {

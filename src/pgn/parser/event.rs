@@ -46,6 +46,13 @@ pub struct TagSpans {
 pub trait Visitor {
     /// Receives the next event and its span in the source.
     fn visit(&mut self, event: Event, span: Span, sink: &mut DiagnosticSink);
+
+    /// Returns whether the parser of move text may stop early. The end that it returns is then
+    /// not that of the game.
+    #[inline(always)]
+    fn is_finished(&self) -> bool {
+        false
+    }
 }
 
 impl<F: FnMut(Event, Span)> Visitor for F {

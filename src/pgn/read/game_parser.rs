@@ -19,6 +19,20 @@ pub struct TagFilter<'a> {
     /// Whether a game has its whole source in `predicate` and after it is rejected. If not, it has
     /// only its header, and nothing but its tags and its result may be read.
     pub keeps_movetext: bool,
+    /// A further test on the moves of a game that `predicate` accepts.
+    #[cfg(feature = "compression")]
+    pub probe: Option<super::probe::Probe<'a>>,
+}
+
+impl<'a> TagFilter<'a> {
+    pub fn new(predicate: &'a mut dyn FnMut(&Game) -> bool, keeps_movetext: bool) -> Self {
+        Self {
+            predicate,
+            keeps_movetext,
+            #[cfg(feature = "compression")]
+            probe: None,
+        }
+    }
 }
 
 /// The end of a parsed game, and whether its tags passed the filter.
@@ -90,7 +104,7 @@ impl GameVisitor for GameParser<'_, '_> {
                 );
             }
         }
-        if options.detail == Detail::Tags {
+        if options.detail == Detail::Tags || skipped.is_some() {
             let end = skipped.unwrap_or_else(|| movetext.skip(sink));
             resolve_skipped_outcome(self.recorder.game, end, source, game_offset);
             return end;
@@ -133,6 +147,14 @@ impl GameParser<'_, '_> {
         (game.next_byte, game.options.detail) = (source.get(text_end).copied(), Detail::Tags);
         resolve_skipped_outcome(game, end, source, game_offset);
         self.is_match = (filter.predicate)(game);
+        #[cfg(feature = "compression")]
+        if let Some(probe) = filter.probe.as_mut().filter(|_| self.is_match) {
+            probe.run(game, game_offset, movetext);
+            self.is_match = *probe.answer != Some(false);
+            if probe.answer.is_some() && !(self.is_match && probe.keeps_moves) {
+                return Some(end);
+            }
+        }
         if self.is_match && options.detail > Detail::Tags {
             game.options.detail = options.detail;
             return None;

@@ -201,7 +201,7 @@ impl<'a> Games<'a> {
         game: &mut Game,
         mut filter: impl FnMut(&Game) -> bool,
     ) -> Option<bool> {
-        self.read_next(game, Some(TagFilter { predicate: &mut filter, keeps_movetext: true }))
+        self.read_next(game, Some(TagFilter::new(&mut filter, true)))
     }
 
     /// As [`Self::read_matching_into`], but only the tags and the result of a game may be read
@@ -213,7 +213,18 @@ impl<'a> Games<'a> {
         game: &mut Game,
         filter: Option<&mut dyn FnMut(&Game) -> bool>,
     ) -> Option<bool> {
-        self.read_next(game, filter.map(|predicate| TagFilter { predicate, keeps_movetext: false }))
+        self.read_next(game, filter.map(|predicate| TagFilter::new(predicate, false)))
+    }
+
+    /// As [`Self::read_filtered`], and also rejects a game that fails `probe`.
+    #[cfg(feature = "compression")]
+    pub(crate) fn read_probed<'f>(
+        &mut self,
+        game: &mut Game,
+        predicate: &'f mut dyn FnMut(&Game) -> bool,
+        probe: Option<super::probe::Probe<'f>>,
+    ) -> Option<bool> {
+        self.read_next(game, Some(TagFilter { probe, ..TagFilter::new(predicate, false) }))
     }
 
     fn read_next(&mut self, game: &mut Game, mut filter: Option<TagFilter<'_>>) -> Option<bool> {

@@ -5,6 +5,8 @@ mod detect;
 pub mod game_parser;
 pub mod games;
 pub mod line_tokens;
+#[cfg(feature = "compression")]
+pub mod probe;
 #[cfg(feature = "reader")]
 pub mod reader;
 pub mod recorder;

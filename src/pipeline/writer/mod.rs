@@ -3,12 +3,10 @@
 mod transcode;
 
 use std::io::{self, BufWriter, Write};
-use std::ops::ControlFlow;
 
 pub use self::transcode::Conversions;
 use self::transcode::Transcoder;
-use super::job::{Context, Job};
-use super::{Chunk, Events, Pipeline, Record};
+use super::{Chunk, Pipeline, Record, has_lines};
 use crate::chess::Outcome;
 use crate::options::{Detail, Options};
 use crate::pgn::{Game, Games};
@@ -34,49 +32,42 @@ pub struct GameTexts {
     pub(super) text: Vec<u8>,
     /// The offset in `text` of the end of each game.
     pub(super) ends: Vec<usize>,
+    /// The index of each among the records of its batch.
+    record_indices: Vec<usize>,
 }
 
 impl GameTexts {
     #[inline]
     pub(super) fn push(&mut self, record: Record<'_>) {
         append_game_source(&mut self.text, record.source, record.line_ending);
+        self.end_record(record.index);
+    }
+
+    /// Appends a line of FEN or EPD, with no blank line.
+    pub(super) fn push_line(&mut self, record: Record<'_>) {
+        self.text.extend_from_slice(record.source.trim_ascii_end());
+        self.text.extend_from_slice(record.line_ending.as_bytes());
+        self.end_record(record.index);
+    }
+
+    #[inline]
+    fn end_record(&mut self, index: usize) {
         self.ends.push(self.text.len());
+        self.record_indices.push(index);
+    }
+
+    /// Keeps the first `count` records if there are so many, and returns the index of the last.
+    pub(super) fn truncate(&mut self, count: usize) -> Option<usize> {
+        self.text.truncate(*self.ends.get(count.checked_sub(1)?)?);
+        self.ends.truncate(count);
+        self.record_indices.truncate(count);
+        self.record_indices.last().copied()
     }
 
     pub(super) fn clear(&mut self) {
         self.text.clear();
         self.ends.clear();
-    }
-}
-
-struct CopyJob;
-
-impl Job for CopyJob {
-    type Output = GameTexts;
-    type Cursor = ();
-
-    #[inline]
-    fn process_record(
-        &self,
-        record: Record<'_>,
-        _: Option<()>,
-        context: &mut Context<'_, GameTexts>,
-    ) -> ControlFlow<()> {
-        if record.game().is_some() {
-            context.output.push(record);
-        }
-        ControlFlow::Continue(())
-    }
-
-    fn clear_output(output: &mut GameTexts) {
-        output.clear();
-    }
-}
-
-impl Pipeline {
-    /// Yields the selected games as they were written, for [`GameWriter::write_games`].
-    pub fn copy(&self) -> Events<GameTexts> {
-        self.run(CopyJob)
+        self.record_indices.clear();
     }
 }
 
@@ -145,6 +136,9 @@ impl<W: Write> GameWriter<W> {
     /// # Errors
     /// Fails if the output does.
     pub fn write_games(&mut self, chunk: &Chunk<GameTexts>) -> io::Result<()> {
+        if has_lines(&self.pipeline.sources[chunk.source_index]) {
+            return self.write_text(chunk.source_index, &chunk.output.text);
+        }
         self.select_input(chunk.source_index);
         let mut start = 0;
         for &end in &chunk.output.ends {

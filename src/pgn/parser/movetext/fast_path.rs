@@ -20,6 +20,7 @@ impl MovetextParser<'_> {
         let mut short_comments = ShortComments::default();
         // Indices into a window of known size need no bounds check.
         while let Some(window) = source.get(offset..offset + 24).and_then(<[u8]>::first_chunk::<24>)
+            && !visitor.is_finished()
         {
             // Most move text is a run of `move_number? move comment?`.
             let mut rest = window.as_slice();

@@ -18,7 +18,9 @@ impl Movetext<'_> {
         let mut parser = MovetextParser::new(self);
         loop {
             parser.parse_fast_tokens(visitor, sink);
-            if let Some(end) = parser.parse_result_fast() {
+            if visitor.is_finished() {
+                return MovetextEnd { offset: parser.offset, result: None };
+            } else if let Some(end) = parser.parse_result_fast() {
                 return end;
             } else if let Break(end) = parser.parse_next_token(visitor, sink) {
                 return end;
