@@ -22,7 +22,11 @@
 mod duplicates;
 mod game;
 mod lexer;
+#[cfg(feature = "compression")]
+mod openings;
 mod parser;
+#[cfg(feature = "compression")]
+mod position_key;
 mod problem;
 mod read;
 mod replay;
@@ -42,6 +46,8 @@ pub use game::comment_commands::{Clock, Comment, Eval};
 pub use game::ply_annotations::PlyAnnotations;
 pub use game::variant::Variant;
 pub use game::variation::{Ply, VariantPly, Variation};
+#[cfg(feature = "compression")]
+pub use openings::{Opening, Openings, OpeningsError};
 pub use problem::Problem;
 #[cfg(feature = "compression")]
 pub(crate) use read::games::GamesCursor;

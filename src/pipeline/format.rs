@@ -9,7 +9,7 @@ use super::writer::{UTF8_BOM, append_game_source};
 use super::{Chunk, Content, Event, Events, Pipeline, Record};
 use crate::diagnostic::Severity;
 use crate::options::Detail;
-use crate::pgn::{Formatter, StripCounts};
+use crate::pgn::{Formatter, Openings, StripCounts};
 use crate::stream::{Batch, Format, Source};
 use crate::text::LineEnding;
 
@@ -99,9 +99,22 @@ impl Pipeline {
         skip_severity: Severity,
         mode: FormatMode,
     ) -> Events<Formatted> {
+        self.format_with_openings(formatter, skip_severity, mode, None)
+    }
+
+    /// As [`format`](Self::format), and gives each formatted game the `ECO` and `Opening` tags that
+    /// it lacks, from its last position that `openings` names.
+    pub fn format_with_openings(
+        &self,
+        formatter: Formatter,
+        skip_severity: Severity,
+        mode: FormatMode,
+        openings: Option<Arc<Openings>>,
+    ) -> Events<Formatted> {
         let shared_line_ending = Arc::new(OnceLock::new());
         let job = FormatJob {
             formatter,
+            openings,
             skip_severity: skip_severity.min(Severity::Error),
             omits_unselected: mode == FormatMode::Concatenate,
             verifies: mode == FormatMode::Replace,
@@ -150,6 +163,7 @@ fn convert_for_concatenation(chunk: &mut Chunk<Formatted>, line_ending: &OnceLoc
 
 struct FormatJob {
     formatter: Formatter,
+    openings: Option<Arc<Openings>>,
     skip_severity: Severity,
     /// Whether to omit the records that the query does not select, instead of copying them.
     omits_unselected: bool,
@@ -243,7 +257,10 @@ impl FormatJob {
             text.push(b'\n');
         }
         let mut stripped = StripCounts::default();
-        match record.content {
+        let tagged_game =
+            self.openings.as_ref().and_then(|openings| openings.add_missing_tags(record.game()?));
+        let content = tagged_game.as_ref().map_or(record.content, Content::Game);
+        match content {
             Content::Game(game) => stripped = self.formatter.append_game(game, text),
             Content::Fen(position) => position.append_to(text),
             Content::Epd(epd) => epd.append_to(text),
@@ -252,7 +269,7 @@ impl FormatJob {
         text.extend(record.game().is_none().then_some(b'\n'));
         self.shared_line_ending.get().unwrap_or(&record.line_ending).convert_text(text, start);
         if self.verifies {
-            let Some(source) = read_back(record.content, &text[start..], self.formatter) else {
+            let Some(source) = read_back(content, &text[start..], self.formatter) else {
                 text.truncate(start);
                 return false;
             };

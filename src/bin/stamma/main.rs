@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod input;
+mod openings;
 mod output;
 mod selection;
 mod sink;

@@ -4,6 +4,9 @@ mod diff;
 mod rewrite;
 mod sink;
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use clap::{Args, ValueEnum};
 use stamma::diagnostic::Severity;
 use stamma::pgn::{Annotation, Formatter, StripCounts, Style};
@@ -14,6 +17,7 @@ use self::diff::Differ;
 use self::sink::{Destination, FormatSink, Translation};
 use crate::args::{BatchArgs, notation_parser};
 use crate::input::{discover_sources, select_game_sources};
+use crate::openings::load_openings;
 use crate::output::{Reporter, Stdout, format_count, select_files_to_replace};
 use crate::status::{CliError, ExitStatus};
 
@@ -39,6 +43,9 @@ pub struct FmtArgs {
     /// Remove these annotations
     #[arg(long, value_delimiter = ',', value_name = "KIND,...")]
     strip: Vec<StripArg>,
+    /// Add the ECO and Opening tags that a game lacks, from this TSV or PGN file or directory
+    #[arg(long, value_name = "PATH")]
+    openings: Option<PathBuf>,
     /// Print the moves in this notation [default: san]
     #[arg(long, value_name = "NOTATION", value_parser = notation_parser(), conflicts_with_all = ["write", "check"])]
     output_notation: Option<Notation>,
@@ -107,6 +114,7 @@ impl FmtArgs {
 pub fn run(args: &FmtArgs) -> Result<ExitStatus, CliError> {
     let mut sources = discover_sources(&args.batch.parse);
     let formatter = args.build_formatter()?;
+    let openings = args.openings.as_deref().map(load_openings).transpose()?.map(Arc::new);
     let translates_output = args.output_notation.is_some() || args.output_language.is_some();
     if translates_output {
         sources = select_game_sources(sources, "a translation")?;
@@ -122,7 +130,8 @@ pub fn run(args: &FmtArgs) -> Result<ExitStatus, CliError> {
             (true, _) => Some(Translation::Output),
             (false, translates) => translates.then_some(Translation::Input),
         };
-        let mut events = pipeline.format(formatter, skip_severity, mode);
+        let mut events =
+            pipeline.format_with_openings(formatter, skip_severity, mode, openings.clone());
         reporter.consume(&mut events, &mut FormatSink::new(destination, translation, &mut totals))
     };
     let file_summary = if args.write {
