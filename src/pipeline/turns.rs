@@ -28,7 +28,6 @@ impl Turns {
     }
 
     /// Blocks until every batch before the one at `index` is finished.
-    #[cfg(feature = "export")]
     pub fn wait_until_current(&self, index: usize) {
         let state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
         drop(self.has_advanced.wait_while(state, |state| state.current_index < index));
