@@ -242,6 +242,10 @@ impl<J: Job> ChunkParser<'_, J> {
             let Some(is_parsed) = is_parsed else { return Continue(()) };
             report.record_count += 1;
             if !is_parsed {
+                if answer.is_some() {
+                    // Text after the result may be a game that was not searched.
+                    report.add_diagnostics(report.record_count - 1, Some(game), game.diagnostics());
+                }
                 continue;
             }
             let may_match = !J::READS_UNSELECTED_RECORDS

@@ -16,6 +16,9 @@ pub struct Matcher {
     active_indices: Vec<usize>,
     has_move_patterns: bool,
     has_repetition: bool,
+    /// Whether a move that neither captures nor promotes can decide a test before the line ends.
+    #[cfg(feature = "compression")]
+    pub(super) reads_quiet_moves: bool,
     /// Whether only one line is followed, so that what it has ruled out stays so.
     is_single_line: bool,
     pub line: LineState,
@@ -78,6 +81,13 @@ impl Matcher {
         Self {
             has_move_patterns: leaves.iter().any(|leaf| matches!(leaf.test, Test::Move(..))),
             has_repetition: leaves.iter().any(|leaf| leaf.test == Test::Repetition),
+            #[cfg(feature = "compression")]
+            reads_quiet_moves: leaves.iter().any(|Leaf { test, is_nested, .. }| {
+                let is_final = !is_nested && matches!(test, Test::Checkmate | Test::Stalemate);
+                // The operands of `same_position` are leaves too.
+                let is_group = matches!(test, Test::SamePosition(_));
+                test.needs_board() && !(is_final || is_group || test.depends_only_on_material())
+            }),
             root,
             leaves,
             active_indices: Vec::new(),

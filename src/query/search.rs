@@ -96,6 +96,10 @@ impl crate::pgn::MoveTest for Matcher {
         self.answer()
     }
 
+    fn reads_quiet_moves(&self) -> bool {
+        self.reads_quiet_moves
+    }
+
     fn play(&mut self, position: &mut Position, mv: Move) -> Option<bool> {
         self.play_move(position, mv);
         self.answer()

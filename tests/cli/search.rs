@@ -128,3 +128,15 @@ fn unknown_word_gets_the_list_of_tests() {
     let output = run("filter", &[&"zugzwang"], "1. e4 *");
     assert!(output.code == 2 && output.stderr.contains("opposite_bishops"), "{}", output.stderr);
 }
+
+#[test]
+fn damage_outside_the_moves_is_reported_despite_an_early_answer() {
+    for text in [
+        "[Round \"1\"]\n[White \"Orlen]\n\n1. d4 d5 *",
+        "[Round \"1\"]\n\n1. d4 d5 {open\n\n[Round \"2\"]\n\n1. c4 *",
+        "[Round \"1\"]\n\n1. d4 d5 1-0 e4 e5",
+    ] {
+        assert_eq!(run("check", &[], text).code, 1, "{text}");
+        assert_eq!(run("filter", &[&"moves \"e4\""], text).code, 1, "{text}");
+    }
+}

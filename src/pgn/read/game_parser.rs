@@ -148,7 +148,12 @@ impl GameParser<'_, '_> {
         resolve_skipped_outcome(game, end, source, game_offset);
         self.is_match = (filter.predicate)(game);
         #[cfg(feature = "compression")]
-        if let Some(probe) = filter.probe.as_mut().filter(|_| self.is_match) {
+        if let Some(probe) = filter.probe.as_mut()
+            && self.is_match
+            // A game that is damaged or cut off gets the full replay, which reports that.
+            && end.result.is_some()
+            && sink.len() + skip_sink.len() == 0
+        {
             probe.run(game, game_offset, movetext);
             self.is_match = *probe.answer != Some(false);
             if probe.answer.is_some() && !(self.is_match && probe.keeps_moves) {

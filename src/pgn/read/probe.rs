@@ -13,6 +13,9 @@ pub trait MoveTest {
     /// Starts `game`, of which only the tags and the result may be read.
     fn begin(&mut self, game: &Game, start: &Position) -> Option<bool>;
 
+    /// Returns whether [`play`](Self::play) needs the moves that neither capture nor promote.
+    fn reads_quiet_moves(&self) -> bool;
+
     /// Makes `mv` in `position`.
     fn play(&mut self, position: &mut Position, mv: Move) -> Option<bool>;
 
@@ -54,7 +57,16 @@ fn find_answer(
     if let Some(answer) = test.begin(game, &position) {
         return Some(answer);
     }
-    let mut player = Player { test, source, position, depth: 0, answer: None, is_finished: false };
+    let reads_quiet_moves = test.reads_quiet_moves();
+    let mut player = Player {
+        test,
+        reads_quiet_moves,
+        source,
+        position,
+        depth: 0,
+        answer: None,
+        is_finished: false,
+    };
     let end = movetext.parse(&mut player, sink);
     if player.is_finished {
         return player.answer;
@@ -65,6 +77,7 @@ fn find_answer(
 
 struct Player<'a> {
     test: &'a mut dyn MoveTest,
+    reads_quiet_moves: bool,
     source: &'a [u8],
     position: Position,
     /// The nesting depth of variations.
@@ -96,12 +109,18 @@ impl Visitor for Player<'_> {
 impl Player<'_> {
     #[inline(always)]
     fn play_move(&mut self, syntax: MoveSyntax, span: Span, sink: &mut DiagnosticSink) {
-        let fast_move = self.position.resolve_fast(syntax).map(NormalMove::pack);
-        let Some(mv) = fast_move.or_else(|| self.resolve_slow(syntax)) else {
+        let fast_move = self.position.resolve_fast(syntax);
+        let Some(mv) = fast_move.map(NormalMove::pack).or_else(|| self.resolve_slow(syntax)) else {
             return self.is_finished = true;
         };
-        self.answer = self.test.play(&mut self.position, mv);
-        self.is_finished = self.answer.is_some();
+        if let Some(normal) = fast_move
+            && !(self.reads_quiet_moves || normal.is_capture() || mv.promotion().is_some())
+        {
+            self.position.make_normal_move(normal);
+        } else {
+            self.answer = self.test.play(&mut self.position, mv);
+            self.is_finished = self.answer.is_some();
+        }
         if fast_move.is_none() || !syntax.san().has_only_valid_capture_marker(mv.is_capture()) {
             self.position.validate_markers(mv, span.with_value(syntax), self.source, sink);
         }
