@@ -92,9 +92,9 @@ impl Requirements {
     /// side never gains a piece, though a pawn may promote. It tests only what the move has changed.
     #[inline]
     pub fn are_unreachable(&self, step: &Step<'_>) -> bool {
-        let (loses_material, moves_pawn) = step.mv.map_or((true, true), |mv| {
-            (mv.is_capture() || mv.promotion().is_some(), mv.role() == Role::Pawn)
-        });
+        let Some(mv) = step.mv else { return false };
+        let (loses_material, moves_pawn) =
+            (mv.is_capture() || mv.promotion().is_some(), mv.role() == Role::Pawn);
         (loses_material || moves_pawn) && !self.has_reachable_pawns(step.board)
             || loses_material && !self.material.is_reachable_from(step.board)
     }

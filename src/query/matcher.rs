@@ -180,9 +180,13 @@ impl Matcher {
         let mut has_changed = false;
         for &index in &self.active_indices {
             let leaf = &self.leaves[index];
-            // Only the last position of a line can be mate or stalemate.
-            let is_deferred =
-                !leaf.is_nested && matches!(leaf.test, Test::Checkmate | Test::Stalemate);
+            let is_deferred = !leaf.is_nested
+                && match leaf.test {
+                    // Only the last position of a line can be mate or stalemate.
+                    Test::Checkmate | Test::Stalemate => true,
+                    Test::Move(..) => self.line.progress[index] == 0,
+                    _ => false,
+                };
             if is_deferred || keeps_material && leaf.test.depends_only_on_material() {
                 continue;
             }
