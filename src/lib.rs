@@ -73,6 +73,8 @@ pub mod draw;
 pub mod epd;
 #[cfg(feature = "pgn")]
 pub mod explain;
+#[cfg(feature = "compression")]
+pub mod explore;
 #[cfg(feature = "export")]
 pub mod export;
 pub mod fen;

@@ -13,6 +13,7 @@ mod dedupe;
 #[cfg(unix)]
 mod doc_examples;
 mod evaluators;
+mod explore;
 mod export;
 mod files;
 mod filter;

@@ -4,6 +4,7 @@ mod check;
 mod dedupe;
 mod evaluate;
 mod explain;
+mod explore;
 mod export;
 mod filter;
 mod fix;
@@ -35,6 +36,8 @@ pub enum Command {
     Filter(filter::FilterArgs),
     /// Convert games and positions to FEN, EPD, UCI, JSON lines, CSV or Parquet
     Export(export::ExportArgs),
+    /// Count the moves played in a position, with their results
+    Explore(explore::ExploreArgs),
     /// Print each game once, keeping its best copy
     Dedupe(dedupe::DedupeArgs),
     /// Draw a position, or a game at a given move
@@ -87,6 +90,7 @@ impl Command {
             Self::Fmt(args) => fmt::run(&args),
             Self::Filter(args) => filter::run(&args),
             Self::Export(args) => export::run(&args),
+            Self::Explore(args) => explore::run(&args),
             Self::Dedupe(args) => dedupe::run(&args),
             Self::Show(args) => show::run(&args),
             Self::Explain(args) => explain::run(&args),
