@@ -28,12 +28,14 @@ mod counts;
 mod statistics;
 mod write;
 
+use std::sync::Arc;
+
 pub use self::counts::Counts;
 pub use self::statistics::{PositionLimitError, Statistics};
 pub use self::write::TreeWriter;
 use crate::chess::{Color, Move, Position};
 use crate::options::Detail;
-use crate::pgn::{Game, is_unknown_value};
+use crate::pgn::{Game, Openings, is_unknown_value};
 use crate::pipeline::{Events, Pipeline};
 use crate::query::get_tag_value;
 
@@ -46,12 +48,13 @@ pub struct Explorer {
     /// In lower case.
     player: Option<String>,
     tag_name: Option<String>,
+    openings: Option<Arc<Openings>>,
 }
 
 impl Explorer {
     /// Creates an explorer that counts the moves played in `root`.
     pub fn new(root: Position) -> Self {
-        Self { root, depth: 1, player: None, tag_name: None }
+        Self { root, depth: 1, player: None, tag_name: None, openings: None }
     }
 
     /// Sets the number of plies of each game that are counted, from where it first reaches the root.
@@ -70,6 +73,12 @@ impl Explorer {
         Self { tag_name: Some(tag_name.into()), ..self }
     }
 
+    /// Sets the names that a [`TreeWriter`] adds. They also give a game the `ECO` or `Opening` tag
+    /// that it lacks, for [`group_by`](Self::group_by).
+    pub fn openings(self, openings: Arc<Openings>) -> Self {
+        Self { openings: Some(openings), ..self }
+    }
+
     /// Adds the main line of `game` to `statistics`, unless the game has errors, is a variant with
     /// other rules, lacks the player or never reaches the root.
     fn count_game(&self, game: &Game, statistics: &mut Statistics) {
@@ -81,8 +90,27 @@ impl Explorer {
         let counts = Counts::from_game(game, player_color.flatten());
         statistics.add_line(root, moves, self.depth, counts);
         if let Some(tag_name) = &self.tag_name {
-            let value = get_tag_value(game, tag_name).filter(|value| !is_unknown_value(&**value));
-            statistics.add_group(value.map(|value| value.trim().into()), counts);
+            self.count_group(game, tag_name, counts, statistics);
+        }
+    }
+
+    fn count_group(
+        &self,
+        game: &Game,
+        tag_name: &str,
+        counts: Counts,
+        statistics: &mut Statistics,
+    ) {
+        let [is_eco, is_name] = ["ECO", "Opening"].map(|name| name.eq_ignore_ascii_case(tag_name));
+        let openings = self.openings.as_deref().filter(|_| is_eco || is_name);
+        let opening = openings.and_then(|openings| openings.find_for_game(game));
+        let default_value = opening.map(|found| if is_eco { found.eco() } else { found.name() });
+        let tag_value = get_tag_value(game, tag_name);
+        let mut values = tag_value.as_deref().into_iter().chain(default_value).map(str::trim);
+        let value = values.find(|value| !is_unknown_value(value));
+        statistics.add_group(value.map(String::from), counts);
+        if let Some(opening) = opening.filter(|opening| is_eco && value == Some(opening.eco())) {
+            statistics.add_eco_name(opening.eco().into(), opening.name().into(), 1);
         }
     }
 

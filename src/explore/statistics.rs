@@ -14,6 +14,8 @@ pub struct Statistics {
     /// The keys are boxed, so that the unused capacity of the table is small.
     pub(super) nodes: HashMap<Box<PositionKey>, Node>,
     groups: BTreeMap<Option<String>, Counts>,
+    /// The number of games of each opening name, by ECO code.
+    eco_names: BTreeMap<String, BTreeMap<String, u64>>,
 }
 
 /// The error for more than [`Statistics::MAX_POSITION_COUNT`] positions or tag values.
@@ -86,6 +88,9 @@ impl Statistics {
             other_node.moves.into_iter().for_each(|(mv, counts)| node.add_move(mv, counts));
         }
         other.groups.into_iter().for_each(|(value, counts)| self.add_group(value, counts));
+        for (eco, names) in other.eco_names {
+            names.into_iter().for_each(|(name, count)| self.add_eco_name(eco.clone(), name, count));
+        }
         let is_within_limit = self.nodes.len().max(self.groups.len()) <= Self::MAX_POSITION_COUNT;
         if is_within_limit { Ok(()) } else { Err(PositionLimitError) }
     }
@@ -110,6 +115,17 @@ impl Statistics {
             Vec::from_iter(self.groups.iter().map(|(value, counts)| (value.as_deref(), *counts)));
         groups.sort_by_key(|(_, counts)| Reverse(counts.game_count));
         groups
+    }
+
+    /// Returns the most frequent opening name of the games with the code `eco`, if the explorer has
+    /// [openings](super::Explorer::openings) and groups by `ECO`.
+    pub fn find_eco_name(&self, eco: &str) -> Option<&str> {
+        let names = self.eco_names.get(eco)?.iter();
+        names.min_by_key(|&(_, &game_count)| Reverse(game_count)).map(|(name, _)| &name[..])
+    }
+
+    pub(super) fn add_eco_name(&mut self, eco: String, name: String, game_count: u64) {
+        *self.eco_names.entry(eco).or_default().entry(name).or_default() += game_count;
     }
 
     /// Adds the first `depth` of the `moves` that one game plays from `position`.

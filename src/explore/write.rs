@@ -6,7 +6,8 @@ use std::collections::{HashSet, VecDeque};
 use super::statistics::{Node, PositionKey};
 use super::{Counts, Explorer, Statistics};
 use crate::chess::{File, Position};
-use crate::pgn::{BuildError, GameTree};
+use crate::epd::{Operation, Record};
+use crate::pgn::{BuildError, GameTree, Opening};
 
 /// Converts the [`Statistics`] of an [`Explorer`] to a file format.
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +37,7 @@ impl<'a> TreeWriter<'a> {
     pub fn to_game_tree(&self) -> Result<GameTree, BuildError> {
         let root = self.explorer.root;
         let mut tree = GameTree::new(root);
-        tree.set_comment(tree.root(), &format_counts(self.statistics.total()))?;
+        tree.set_comment(tree.root(), &self.format_comment(self.statistics.total(), &root))?;
         let mut visited = HashSet::from([PositionKey(root)]);
         let mut queue = VecDeque::from([(tree.root(), root, 0)]);
         while let Some((parent, position, ply_count)) = queue.pop_front()
@@ -45,7 +46,7 @@ impl<'a> TreeWriter<'a> {
             let moves = self.statistics.list_moves(&position).into_iter();
             for (mv, counts) in moves.filter(|entry| entry.1.game_count >= self.min_game_count) {
                 let (node, next_position) = (tree.add_move(parent, mv)?, position.after(mv));
-                let mut comment = format_counts(counts);
+                let mut comment = self.format_comment(counts, &next_position);
                 if visited.insert(PositionKey(next_position)) {
                     queue.push_back((node, next_position, ply_count + 1));
                 } else {
@@ -58,13 +59,16 @@ impl<'a> TreeWriter<'a> {
     }
 
     /// Returns a line of EPD for each distinct position that games have at the explorer's depth,
-    /// most frequent first.
+    /// most frequent first. A named position has the operations `eco` and `c0`.
     pub fn to_epd(&self) -> Vec<u8> {
         let nodes = self.statistics.nodes.iter();
         let leaves = nodes.filter(|(_, node)| node.leaf_game_count >= self.min_game_count);
         let mut lines = Vec::from_iter(leaves.map(|(key, node)| {
             let mut line = Vec::new();
-            key.0.append_epd_to(&mut line);
+            match self.find_opening(&key.0) {
+                Some(opening) => build_named_record(key.0, opening).append_to(&mut line),
+                None => key.0.append_epd_to(&mut line),
+            }
             line.push(b'\n');
             (Reverse(node.leaf_game_count), line)
         }));
@@ -95,6 +99,26 @@ impl<'a> TreeWriter<'a> {
         };
         entries.into_iter().flat_map(encode_entry).collect()
     }
+
+    fn find_opening(&self, position: &Position) -> Option<&'a Opening> {
+        self.explorer.openings.as_deref()?.find(position)
+    }
+
+    fn format_comment(&self, counts: Counts, position: &Position) -> String {
+        let name = self.find_opening(position).map_or_default(|opening| {
+            format!("; {}", [opening.eco(), opening.name()].join(" ").trim())
+        });
+        format_counts(counts) + &name
+    }
+}
+
+fn build_named_record(position: Position, opening: &Opening) -> Record {
+    // Games reach the position with different clocks.
+    let mut record = Record::new(Position { halfmove_clock: 0, move_number: 1, ..position });
+    let values = [("eco", opening.eco()), ("c0", opening.name())].into_iter();
+    let values = values.filter(|(_, value)| !value.is_empty());
+    record.operations.extend(values.filter_map(|(opcode, value)| Operation::new(opcode, [value])));
+    record
 }
 
 /// Returns each key with which `position` occurred. See [`Position::zobrist_hash`].

@@ -161,3 +161,22 @@ fn output_replaces_only_earlier_json_rows() {
     assert_eq!(get_code("--format json"), 2);
     assert_eq!(["--format json --force", "--format json", "--depth 1"].map(get_code), [0, 0, 2]);
 }
+
+#[test]
+fn openings_name_moves_groups_and_trees() {
+    let directory = tempfile::tempdir().unwrap();
+    let names = "eco\tname\tpgn\nB00\tKing's Pawn\t1. e4\nB20\tSicilian Defense\t1. e4 c5\n";
+    let path = write_file(&directory, "names.tsv", names);
+    for (flags, expected) in [
+        ("--moves e4", "B00 King's Pawn\nMove "),
+        ("--moves e4", "\nc5   B20 Sicilian Defense "),
+        ("--format json", r#""uci":"e2e4","eco":"B00","opening":"King's Pawn","#),
+        ("--by ECO --format json", r#""value":"B20","opening":"Sicilian Defense","#),
+        ("--by Opening", "\nSicilian Defense "),
+        ("--depth 1", "{1 game: +1 =0 -0; B00 King's Pawn}"),
+        ("--depth 2 --to epd", " w KQkq - eco B20; c0 \"Sicilian Defense\";\n"),
+    ] {
+        let run = run(&format!("explore {flags} --openings"), &[&path], "1. e4 c5 2. a3 1-0");
+        assert!(run.code == 0 && run.stdout.contains(expected), "{flags}: {run:?}");
+    }
+}

@@ -6,6 +6,7 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 use stamma::explore::{Explorer, Statistics, TreeWriter};
@@ -13,8 +14,10 @@ use stamma::pipeline::{Chunk, Pipeline};
 use stamma::stream::Source;
 use stamma::{Position, fen};
 
+use self::rows::{format_rows, is_earlier_json};
 use crate::args::BatchArgs;
 use crate::input::{detect_markdown, discover_sources, select_game_sources};
+use crate::openings::load_openings;
 use crate::output::{OutputFile, Reporter, Stdout, print_diagnostics};
 use crate::selection::{parse_query, report_missing_tags};
 use crate::sink::Sink;
@@ -41,6 +44,9 @@ pub struct ExploreArgs {
     /// Group the games by this tag, instead of the next move
     #[arg(long = "by", value_name = "TAG")]
     tag_name: Option<String>,
+    /// Name the openings, from Lichess's TSV files or a PGN file such as eco.pgn
+    #[arg(long, value_name = "PATH")]
+    openings: Option<PathBuf>,
     /// Sort the rows by ascending score, instead of most played first
     #[arg(long)]
     worst_first: bool,
@@ -91,10 +97,12 @@ pub fn run(args: &ExploreArgs) -> Result<ExitStatus, CliError> {
     let explorer = Explorer::new(root).depth(args.depth.map_or(1, NonZeroUsize::get));
     let explorer = args.player.as_deref().into_iter().fold(explorer, Explorer::player);
     let explorer = args.tag_name.as_deref().into_iter().fold(explorer, Explorer::group_by);
+    let openings = args.openings.as_deref().map(load_openings).transpose()?.map(Arc::new);
+    let explorer = openings.iter().cloned().fold(explorer, Explorer::openings);
     let sources = discover_sources(parse_args).into_iter().map(detect_markdown).collect();
     let sources = select_game_sources(sources, "explore")?;
     let file = args.output.as_ref().map(|path| {
-        let may_overwrite = args.force || args.format == "json" && rows::is_earlier_json(path);
+        let may_overwrite = args.force || args.format == "json" && is_earlier_json(path);
         OutputFile::create(path, &sources, may_overwrite)
     });
     let file = file.transpose()?;
@@ -112,7 +120,9 @@ pub fn run(args: &ExploreArgs) -> Result<ExitStatus, CliError> {
     }
     let writer = TreeWriter::new(&explorer, &statistics).min_game_count(args.min_game_count);
     let bytes = match args.to {
-        _ if args.depth.is_none() => rows::format_rows(args, &root, &statistics).into_bytes(),
+        _ if args.depth.is_none() => {
+            format_rows(args, root, &statistics, openings.as_deref()).into()
+        }
         TreeFormat::Pgn => {
             let advice = "lower --depth, or raise --min-games";
             let to_error = |error| format!("the tree does not fit one game: {error}; {advice}");

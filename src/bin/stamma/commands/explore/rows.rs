@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use stamma::Position;
 use stamma::diagnostic::printable;
 use stamma::explore::{Counts, Statistics};
+use stamma::pgn::Openings;
 use stamma::stream::Compression;
 use unicode_width::UnicodeWidthStr;
 
@@ -17,23 +18,30 @@ const NUMBERS_WIDTH: usize = 43;
 /// A wider label has a line of its own.
 const MAX_LABEL_WIDTH: usize = 26;
 
-pub fn format_rows(args: &ExploreArgs, root: &Position, statistics: &Statistics) -> String {
+pub fn format_rows(
+    args: &ExploreArgs,
+    root: Position,
+    statistics: &Statistics,
+    openings: Option<&Openings>,
+) -> String {
     // Each row has its label, its first JSON fields and its counts.
-    let mut rows: Vec<(String, Value, Counts)> = match &args.tag_name {
-        Some(name) => {
-            Vec::from_iter(statistics.list_groups().into_iter().map(|(value, counts)| {
-                (
-                    printable(value.unwrap_or("?")).into(),
-                    json!({"tag": name, "value": value}),
-                    counts,
-                )
-            }))
+    let mut rows: Vec<(String, Value, Counts)> = Vec::new();
+    for (value, counts) in statistics.list_groups() {
+        let name = value.and_then(|eco| statistics.find_eco_name(eco));
+        let mut fields = json!({"tag": args.tag_name, "value": value});
+        name.inspect(|&name| fields["opening"] = name.into());
+        rows.push((format!("{} {}", value.unwrap_or("?"), name.unwrap_or("")), fields, counts));
+    }
+    for (mv, counts) in statistics.list_moves(&root).into_iter().filter(|_| args.tag_name.is_none())
+    {
+        let (mut label, mut position) = (root.san(mv).map_or_default(|san| san.to_string()), root);
+        let mut fields = json!({"move": label, "uci": root.uci(mv)});
+        if let Some(opening) = position.play(mv).ok().and_then(|()| openings?.find(&position)) {
+            (fields["eco"], fields["opening"]) = (opening.eco().into(), opening.name().into());
+            label = format!("{label:4} {} {}", opening.eco(), opening.name());
         }
-        None => Vec::from_iter(statistics.list_moves(root).into_iter().map(|(mv, counts)| {
-            let san = root.san(mv).map_or_default(|san| san.to_string());
-            (san.clone(), json!({"move": san, "uci": root.uci(mv)}), counts)
-        })),
-    };
+        rows.push((label, fields, counts));
+    }
     rows.retain(|row| row.2.game_count >= args.min_game_count);
     if args.worst_first {
         let get_score = |counts: &Counts| counts.score().unwrap_or(f64::INFINITY);
@@ -45,12 +53,16 @@ pub fn format_rows(args: &ExploreArgs, root: &Position, statistics: &Statistics)
             .map(|(_, fields, counts)| format_json(args, fields, counts))
             .collect();
     }
+    rows.iter_mut().for_each(|row| row.0 = printable(row.0.trim_end()).into());
     let heading = printable(args.tag_name.as_deref().unwrap_or("Move"));
     let widths = rows.iter().map(|row| row.0.width()).chain([heading.width()]);
     let width = widths.fold("Total".len(), usize::max).min(MAX_LABEL_WIDTH);
     let [wins, losses] = if args.player.is_some() { ["Won", "Lost"] } else { ["White", "Black"] };
-    let mut table = pad_label(&heading, width)
-        + &format!("     Games {wins:>5}  Draw {losses:>5} Score Rating\n");
+    let mut table = openings.and_then(|openings| openings.find(&root)).map_or_default(|opening| {
+        pad_label(printable(&[opening.eco(), opening.name()].join(" ")).trim(), 0)
+    });
+    table += &pad_label(&heading, width);
+    table += &format!("     Games {wins:>5}  Draw {losses:>5} Score Rating\n");
     let rows = rows.iter().map(|row| (&row.0[..], row.2)).chain([("Total", statistics.total())]);
     for (label, counts) in rows {
         let numbers = format_numbers(counts, (TABLE_WIDTH - NUMBERS_WIDTH - width).min(30));
