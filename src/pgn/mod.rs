@@ -60,6 +60,8 @@ pub use tags::{
 };
 pub use tree::{BuildError, Builder, GameTree, NodeId};
 #[cfg(feature = "compression")]
+pub use tree::{Merged, Merger};
+#[cfg(feature = "compression")]
 pub(crate) use uci::lines::parse_uci_games;
 pub use write::{Annotation, Formatter, StripCounts, Style};
 

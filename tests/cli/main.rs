@@ -21,7 +21,9 @@ mod fix;
 mod game_notations;
 mod help;
 mod markdown;
+mod merge;
 mod notation;
+mod openings;
 mod output_files;
 mod parquet;
 #[cfg(unix)]

@@ -1,6 +1,7 @@
 //! The storage of a tree, and navigation in it.
 
 use super::error::BuildError;
+use super::merge::AnnotationIndex;
 use super::node::{NodeAnnotation, NodeId, TreeNode};
 use crate::chess::{Move, Outcome, Position};
 use crate::diagnostic::Limit;
@@ -59,6 +60,7 @@ pub struct GameTree {
     pub(super) length: usize,
     /// Whether `set_clock` has given seconds to any clocks in hours and minutes.
     pub(super) has_expanded_clocks: bool,
+    pub(super) annotation_index: AnnotationIndex,
 }
 
 #[derive(Clone, Debug)]
@@ -94,6 +96,7 @@ impl GameTree {
             trailing_text: None,
             length: HEADER_LENGTH,
             has_expanded_clocks: false,
+            annotation_index: AnnotationIndex::default(),
         }
     }
 
@@ -258,6 +261,7 @@ impl GameTree {
         self.length -= node.length();
         node.serial_number = None;
         (node.annotations, node.starting_annotations) = Default::default();
+        self.annotation_index.invalidate_node(index);
         self.free_indices.push(index);
     }
 

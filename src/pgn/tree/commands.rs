@@ -96,6 +96,7 @@ impl GameTree {
         self.check_length(added_length, removed_length)?;
         self.length = self.length + added_length - removed_length;
         self.nodes[index].annotations = annotations;
+        self.annotation_index.invalidate_node(index);
         Ok(())
     }
 }

@@ -167,6 +167,7 @@ impl GameTree {
         let added_length = sum_lengths(&added);
         self.check_length(added_length, removed_length)?;
         self.length = self.length + added_length - removed_length;
+        self.annotation_index.invalidate_node(index);
         let annotations = select_list(&mut self.nodes[index]);
         annotations.retain(|item| !is_removed(item));
         added.into_iter().for_each(|item| insert_annotation(annotations, item));

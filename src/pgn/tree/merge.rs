@@ -6,7 +6,34 @@ use super::arena::{GameTree, ROOT, check_depth};
 use super::error::BuildError;
 use super::node::{NodeAnnotation, TreeNode, insert_annotation, sum_lengths};
 use crate::diagnostic::Limit;
-use crate::pgn::game::comment_commands::strip_delimiters;
+
+/// What a merge does with siblings that have the same move, as in `e4 (e4 e5)`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum RepeatedMoves {
+    Keep,
+    Unify,
+}
+
+/// The keys of the starting annotations and of the annotations of some nodes, by node index.
+///
+/// An opening move collects the comments of many games, and each merge would otherwise compare
+/// them all. Any other edit of a node's comments or glyphs must invalidate its entry.
+#[derive(Clone, Debug, Default)]
+pub struct AnnotationIndex(HashMap<usize, [HashSet<NodeAnnotation>; 2]>);
+
+impl AnnotationIndex {
+    pub fn invalidate_node(&mut self, index: usize) {
+        self.0.remove(&index);
+    }
+
+    /// Returns the keys of `node`, which is at `index`, and builds them on the first call.
+    fn get_keys(&mut self, index: usize, node: &TreeNode) -> &mut [HashSet<NodeAnnotation>; 2] {
+        self.0.entry(index).or_insert_with(|| {
+            [&node.starting_annotations, &node.annotations]
+                .map(|list| list.iter().map(build_key).collect())
+        })
+    }
+}
 
 impl GameTree {
     /// Adds the lines, comments and glyphs of `other` that this tree lacks. New moves follow the
@@ -30,8 +57,17 @@ impl GameTree {
         if self.nodes[ROOT].position != other.nodes[ROOT].position {
             return Err(BuildError::DifferentStart);
         }
+        self.merge_lines(other, RepeatedMoves::Keep)
+    }
+
+    /// Merges `other`, whose start position may differ from this tree's only in its move counters.
+    pub(super) fn merge_lines(
+        &mut self,
+        other: &Self,
+        repeated_moves: RepeatedMoves,
+    ) -> Result<(), BuildError> {
         let mut added_nodes = Vec::new();
-        match self.add_missing_nodes(other, &mut added_nodes) {
+        match self.add_missing_nodes(other, repeated_moves, &mut added_nodes) {
             Ok(matches) => {
                 for (target, source) in matches {
                     self.add_missing_annotations(target, source);
@@ -53,6 +89,7 @@ impl GameTree {
     fn add_missing_nodes<'a>(
         &mut self,
         other: &'a Self,
+        repeated_moves: RepeatedMoves,
         added_nodes: &mut Vec<(usize, usize)>,
     ) -> Result<Vec<(usize, &'a TreeNode)>, Limit> {
         let mut matches = vec![(ROOT, &other.nodes[ROOT])];
@@ -60,8 +97,13 @@ impl GameTree {
         while let Some((parent, source_parent)) = stack.pop() {
             let targets =
                 self.match_children(&self.nodes[parent].children, other, &source_parent.children);
-            for (&source, target) in source_parent.children.iter().zip(targets) {
+            let stack_length = stack.len();
+            for (&source, mut target) in source_parent.children.iter().zip(targets) {
                 let source = &other.nodes[source];
+                if target.is_none() && repeated_moves == RepeatedMoves::Unify {
+                    let mut children = self.nodes[parent].children.iter().copied();
+                    target = children.find(|&child| self.nodes[child].played() == source.played());
+                }
                 let index = target.map_or_else(|| self.copy_node(parent, source), Ok)?;
                 match target {
                     Some(_) => matches.push((index, source)),
@@ -70,6 +112,8 @@ impl GameTree {
                 check_depth(self.nodes[index].depth + source.annotation_depth())?;
                 stack.push((index, source));
             }
+            // Of two lines that are unified, the first continues the line.
+            stack[stack_length..].reverse();
         }
         let mut added_length = 0;
         matches.retain(|&(index, source)| {
@@ -120,9 +164,11 @@ impl GameTree {
     fn add_missing_annotations(&mut self, index: usize, source: &TreeNode) {
         let missing = self.find_missing_annotations(index, source);
         let node = &mut self.nodes[index];
+        let keys = self.annotation_index.get_keys(index, node);
         let lists = [&mut node.starting_annotations, &mut node.annotations];
-        for (list, missing) in lists.into_iter().zip(missing) {
+        for ((list, keys), missing) in lists.into_iter().zip(keys).zip(missing) {
             self.length += sum_lengths(&missing);
+            keys.extend(missing.iter().map(build_key));
             for annotation in missing {
                 match annotation {
                     NodeAnnotation::MovelessVariation(_) => list.push(annotation),
@@ -133,63 +179,43 @@ impl GameTree {
     }
 
     /// Returns the starting annotations and the annotations that `source` has and the node at
-    /// `index` lacks.
+    /// `index` lacks, without the variation slots.
     fn find_missing_annotations(
-        &self,
+        &mut self,
         index: usize,
         source: &TreeNode,
     ) -> [Vec<NodeAnnotation>; 2] {
-        let target = &self.nodes[index];
-        // The starting comments of a first child parse back as its parent's, and its starting
-        // glyphs as its own.
-        let parent = target.edge.map(|(parent, _)| &self.nodes[parent]);
-        let (parent_annotations, own_annotations): (&[_], &[_]) = match parent {
-            Some(parent) if parent.children[0] == index => {
-                (&parent.annotations, &target.annotations)
-            }
-            _ => (&[], &[]),
+        let Self { nodes, annotation_index, .. } = self;
+        let mut contains = |index: usize, list_index: usize, key: &NodeAnnotation| {
+            annotation_index.get_keys(index, &nodes[index])[list_index].contains(key)
         };
-        let mut starting_annotations = (target.starting_annotations.iter())
-            .chain(parent_annotations.iter().filter(|item| item.is_comment()))
-            .chain(own_annotations.iter().filter(|item| item.is_glyph()));
-        [
-            subtract_annotations(&source.starting_annotations, &mut starting_annotations),
-            subtract_annotations(&source.annotations, &mut target.annotations.iter()),
-        ]
+        let parent = nodes[index].edge.map(|(parent, _)| parent);
+        let continued_parent = parent.filter(|&parent| nodes[parent].children[0] == index);
+        let mut missing = [Vec::new(), Vec::new()];
+        for item in &source.starting_annotations {
+            // The starting comments of a first child parse back as its parent's, and its starting
+            // glyphs as its own.
+            let owner = continued_parent.map(|parent| if item.is_glyph() { index } else { parent });
+            let key = build_key(item);
+            if !contains(index, 0, &key) && !owner.is_some_and(|owner| contains(owner, 1, &key)) {
+                missing[0].push(item.clone());
+            }
+        }
+        for item in &source.annotations {
+            if *item != NodeAnnotation::VariationSlot && !contains(index, 1, &build_key(item)) {
+                missing[1].push(item.clone());
+            }
+        }
+        missing
     }
 }
 
-/// Returns the annotations of `source` that are not in `existing`, without the variation slots.
-fn subtract_annotations<'a>(
-    source: &'a [NodeAnnotation],
-    existing: &mut dyn Iterator<Item = &'a NodeAnnotation>,
-) -> Vec<NodeAnnotation> {
-    /// Comments are compared by their words, because other programs rewrap them.
-    fn build_key(annotation: &NodeAnnotation) -> Result<Vec<&str>, &NodeAnnotation> {
-        annotation
-            .comment_text()
-            .map(|text| text.split_ascii_whitespace().collect())
-            .ok_or(annotation)
+/// Returns a value that is equal for annotations that differ at most in the delimiters of a
+/// comment and in its whitespace, because other programs rewrap comments.
+fn build_key(annotation: &NodeAnnotation) -> NodeAnnotation {
+    if let NodeAnnotation::MovelessVariation(annotations) = annotation {
+        return NodeAnnotation::MovelessVariation(annotations.iter().map(build_key).collect());
     }
-    if source.is_empty() {
-        return Vec::new();
-    }
-    // An opening move collects the comments of many games, so only likely matches get a key.
-    let mut checksums: Vec<u64> = source.iter().map(compute_checksum).collect();
-    checksums.sort_unstable();
-    let may_match =
-        |item: &&NodeAnnotation| checksums.binary_search(&compute_checksum(item)).is_ok();
-    let existing_keys: HashSet<_> = existing.filter(may_match).map(build_key).collect();
-    let is_missing = |item: &&NodeAnnotation| {
-        **item != NodeAnnotation::VariationSlot && !existing_keys.contains(&build_key(item))
-    };
-    source.iter().filter(is_missing).cloned().collect()
-}
-
-/// Returns a number that is equal for annotations that differ at most in whitespace.
-fn compute_checksum(annotation: &NodeAnnotation) -> u64 {
-    let NodeAnnotation::Comment(token) = annotation else { return 0 };
-    let bytes =
-        strip_delimiters(token.as_bytes()).iter().filter(|byte| !byte.is_ascii_whitespace());
-    bytes.fold(0, |checksum: u64, &byte| checksum.rotate_left(5) ^ u64::from(byte))
+    let Some(text) = annotation.comment_text() else { return annotation.clone() };
+    NodeAnnotation::Comment(Vec::from_iter(text.split_ascii_whitespace()).join(" ").into())
 }

@@ -9,6 +9,7 @@ mod export;
 mod filter;
 mod fix;
 mod fmt;
+mod merge;
 mod show;
 
 use std::io::Write;
@@ -40,6 +41,8 @@ pub enum Command {
     Explore(explore::ExploreArgs),
     /// Print each game once, keeping its best copy
     Dedupe(dedupe::DedupeArgs),
+    /// Combine games into one game with variations
+    Merge(merge::MergeArgs),
     /// Draw a position, or a game at a given move
     Show(show::ShowArgs),
     /// Explain a diagnostic code, or list them all
@@ -92,6 +95,7 @@ impl Command {
             Self::Export(args) => export::run(&args),
             Self::Explore(args) => explore::run(&args),
             Self::Dedupe(args) => dedupe::run(&args),
+            Self::Merge(args) => merge::run(&args),
             Self::Show(args) => show::run(&args),
             Self::Explain(args) => explain::run(&args),
             Self::Evaluate(evaluator) => evaluate::run(&evaluator),

@@ -57,9 +57,18 @@ pub struct FmtArgs {
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
-enum StyleArg {
+pub enum StyleArg {
     Export,
     Tree,
+}
+
+impl From<StyleArg> for Style {
+    fn from(style: StyleArg) -> Self {
+        match style {
+            StyleArg::Export => Self::Export,
+            StyleArg::Tree => Self::Tree,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -81,11 +90,8 @@ impl FmtArgs {
                 "--output-notation descriptive and words are English, and cannot be in {language}"
             )));
         }
-        let style = match self.style {
-            StyleArg::Export => Style::Export,
-            StyleArg::Tree => Style::Tree,
-        };
-        let formatter = Formatter::new().style(style).notation(notation).language(language);
+        let formatter =
+            Formatter::new().style(self.style.into()).notation(notation).language(language);
         Ok(self.strip.iter().fold(formatter, |formatter, kind| {
             formatter.strip(match kind {
                 StripArg::Comments => Annotation::Comment,
