@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
-use std::hash::{Hash, Hasher};
 
 use super::counts::Counts;
 use crate::chess::{Move, Position};
+use crate::pgn::position_key::PositionKey;
 
 /// The counts of the games that reach the root of an [`Explorer`](super::Explorer).
 #[derive(Clone, Debug, Default)]
@@ -23,24 +23,6 @@ pub struct Statistics {
 #[error("the games have more than {} positions or tag values", Statistics::MAX_POSITION_COUNT)]
 #[non_exhaustive]
 pub struct PositionLimitError;
-
-/// A position that compares as the repetition rule does.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct PositionKey(pub Position);
-
-impl PartialEq for PositionKey {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.is_repetition_of(&other.0)
-    }
-}
-
-impl Eq for PositionKey {}
-
-impl Hash for PositionKey {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.0.board.bitboards, self.0.turn, self.0.castling).hash(state);
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Node {
@@ -71,7 +53,7 @@ impl Node {
 
 impl Statistics {
     /// The most positions, and the most tag values, that [`merge`](Self::merge) accepts. That many
-    /// positions take about 1 GB.
+    /// positions take about 1.2 GB.
     pub const MAX_POSITION_COUNT: usize = 3_000_000;
 
     /// Adds the counts of `other`, which come from the same explorer.

@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::{HashSet, VecDeque};
 
-use super::statistics::{Node, PositionKey};
+use super::statistics::Node;
 use super::{Counts, Explorer, Statistics};
 use crate::chess::{File, Position};
 use crate::epd::{Operation, Record};
+use crate::pgn::position_key::PositionKey;
 use crate::pgn::{BuildError, GameTree, Opening};
 
 /// Converts the [`Statistics`] of an [`Explorer`] to a file format.

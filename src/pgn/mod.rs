@@ -26,7 +26,7 @@ mod lexer;
 mod openings;
 mod parser;
 #[cfg(feature = "compression")]
-mod position_key;
+pub(crate) mod position_key;
 mod problem;
 mod read;
 mod replay;
