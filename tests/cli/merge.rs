@@ -146,3 +146,9 @@ fn an_output_file_is_replaced_only_with_force_and_a_result() {
     assert_eq!(run("merge --force --output", &[&path], "1. e4 * 1. d4 *").code, 0);
     assert!(std::fs::read_to_string(&path).unwrap().contains("1. e4 (1. d4) *"));
 }
+
+#[test]
+fn comments_without_a_game_are_reported() {
+    let output = crate::run_with_stdin("merge", "{an idea}\n");
+    assert!(output.code == 1 && output.stderr.contains("belong to no game"), "{}", output.stderr);
+}

@@ -49,6 +49,12 @@ struct MergeSink {
 
 impl Sink<Vec<Game>> for MergeSink {
     fn write(&mut self, chunk: &mut Chunk<Vec<Game>>, source: &Source) -> Result<(), CliError> {
+        let has_comment = || chunk.batch.text().iter().any(|byte| b"{;".contains(byte));
+        if chunk.report.record_count == 0 && has_comment() {
+            let message =
+                format!("cannot merge the comments of {}: they belong to no game", source.name());
+            self.errors.push(CliError::InvalidInput(message));
+        }
         for (index, game) in std::mem::take(&mut chunk.output).into_iter().enumerate() {
             if game.has_errors() || game.variant().is_some() {
                 continue;
