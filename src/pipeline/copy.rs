@@ -22,9 +22,26 @@ impl CopyJob {
         let mut matcher = self.matcher.clone()?;
         matcher.matches_lines(game, self.searches_variations);
         let move_end = matcher.find_mark()?.checked_sub(game.span().start)?;
-        let suffix = game.source().get(move_end..)?.iter().take_while(|byte| b"!?".contains(byte));
-        let (before, after) = game.source().split_at(move_end + suffix.count());
+        let suffix_length = measure_suffix(game.source().get(move_end..)?);
+        let (before, after) = game.source().split_at(move_end + suffix_length);
         Some([before, b" {match}", after].concat())
+    }
+}
+
+/// Returns the length of the markers and glyphs that `text`, which follows a move, starts with.
+fn measure_suffix(text: &[u8]) -> usize {
+    let count = |text: &[u8], set: &[u8]| text.iter().take_while(|byte| set.contains(byte)).count();
+    let mut rest = text;
+    loop {
+        let token = rest.trim_ascii_start();
+        let length = match token {
+            [b'$', digits @ ..] => 1 + count(digits, b"0123456789"),
+            _ if token.starts_with(b"e.p.") => 4,
+            // A sign such as `+-` or `+/=` is one glyph.
+            [b'!' | b'?' | b'+' | b'#', ..] => count(token, b"!?+#-/="),
+            _ => return text.len() - rest.len(),
+        };
+        rest = &token[length..];
     }
 }
 

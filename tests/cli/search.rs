@@ -103,6 +103,8 @@ fn mark_follows_the_move_and_its_glyph() {
     let expected = "[Round \"2\"] 1. e4 e5!? {match} (1... c5 2. Nf3) 2. Nf3 *";
     assert_eq!(filter("--mark", "move \"e5 Nf3\"", text), expected);
     assert_eq!(filter("", "move \"e4 c5\"", text), "");
+    let marked = filter("--mark", "en_passant", "1. e4 a6 2. e5 d5 3. exd6 e.p. ! $14 cxd6 *");
+    assert!(marked.contains("exd6 e.p. ! $14 {match} cxd6"), "{marked}");
     let expected = "[Round \"2\"] 1. e4 e5!? (1... c5 {match} 2. Nf3) 2. Nf3 *";
     assert_eq!(filter("--mark --variations", "move \"c5\"", text), expected);
 }
@@ -135,6 +137,7 @@ fn damage_outside_the_moves_is_reported_despite_an_early_answer() {
         "[Round \"1\"]\n[White \"Orlen]\n\n1. d4 d5 *",
         "[Round \"1\"]\n\n1. d4 d5 {open\n\n[Round \"2\"]\n\n1. c4 *",
         "[Round \"1\"]\n\n1. d4 d5 1-0 e4 e5",
+        "[Round \"1\"]\n\n1. d4 d5 2. Nf3\n\n1. e4 e5 *",
     ] {
         assert_eq!(run("check", &[], text).code, 1, "{text}");
         assert_eq!(run("filter", &[&"moves \"e4\""], text).code, 1, "{text}");

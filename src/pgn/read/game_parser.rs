@@ -150,11 +150,10 @@ impl GameParser<'_, '_> {
         #[cfg(feature = "compression")]
         if let Some(probe) = filter.probe.as_mut()
             && self.is_match
-            // A game that is damaged or cut off gets the full replay, which reports that.
-            && end.result.is_some()
+            // A game that is damaged gets the full replay, which reports that.
             && sink.len() + skip_sink.len() == 0
         {
-            probe.run(game, game_offset, movetext);
+            probe.run(game, game_offset, movetext, end);
             self.is_match = *probe.answer != Some(false);
             if probe.answer.is_some() && !(self.is_match && probe.keeps_moves) {
                 return Some(end);

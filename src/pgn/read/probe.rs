@@ -1,9 +1,13 @@
 //! A replay of the main line that stores nothing, and stops once a test has its answer.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 use crate::chess::{Move, NormalMove, Position};
 use crate::diagnostic::DiagnosticSink;
 use crate::pgn::game::Game;
-use crate::pgn::parser::{Event, Movetext, Visitor};
+use crate::pgn::parser::{Event, Movetext, MovetextEnd, Visitor};
 use crate::pgn::tags::resolve_outcome;
 use crate::san::MoveSyntax;
 use crate::text::Span;
@@ -35,7 +39,19 @@ impl Probe<'_> {
     /// Sets `answer`, unless the text up to the deciding move has a diagnostic. The full replay,
     /// which reports it, must then decide.
     #[inline(never)]
-    pub fn run(&mut self, game: &mut Game, game_offset: usize, movetext: &Movetext<'_>) {
+    pub fn run(
+        &mut self,
+        game: &mut Game,
+        game_offset: usize,
+        movetext: &Movetext<'_>,
+        end: MovetextEnd,
+    ) {
+        static RESTART: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("\n1."));
+        // The game may be cut off, or run into the next one for lack of a result.
+        let text = movetext.lexer.source.get(movetext.start..end.offset).unwrap_or_default();
+        if end.result.is_none() || RESTART.find(text.trim_ascii_start()).is_some() {
+            return;
+        }
         let sink = &mut DiagnosticSink::default();
         let answer = find_answer(self.test, game, game_offset, movetext, sink);
         *self.answer = answer.filter(|_| sink.len() == 0);

@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 
 use clap::Args;
 use stamma::Detail;
+use stamma::pgn::WellKnownTag;
 use stamma::pipeline::{Chunk, GameWriter};
 
 use crate::args::BatchArgs;
@@ -76,9 +77,11 @@ pub fn run(args: &FilterArgs) -> Result<ExitStatus, CliError> {
             |chunk: &mut Chunk<_>| if *count { Ok(()) } else { writer.write_games(chunk) };
         reporter.consume(&mut events, &mut write)?;
         reporter.finish_games(writer).or_else(|error| reporter.absorb_broken_pipe(error))?;
-        // The games after the limit may have the tags.
-        let is_complete = reporter.selected_count() < limit.get();
-        if is_complete { report_missing_tags(&events.missing_tags(), &reporter) } else { Ok(()) }
+        // The games after the limit may have a tag, unless it is misspelled.
+        let (mut names, is_complete) =
+            (events.missing_tags(), reporter.selected_count() < limit.get());
+        names.retain(|name| is_complete || WellKnownTag::suggest(name).is_some());
+        report_missing_tags(&names, &reporter)
     };
     if *count {
         reporter.progress().finish_and_clear();
