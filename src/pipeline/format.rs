@@ -257,8 +257,10 @@ impl FormatJob {
             text.push(b'\n');
         }
         let mut stripped = StripCounts::default();
-        let tagged_game =
-            self.openings.as_ref().and_then(|openings| openings.add_missing_tags(record.game()?));
+        let tagged_game = self
+            .openings
+            .as_ref()
+            .and_then(|openings| openings.add_missing_tags(record.game()?, batch.text()));
         let content = tagged_game.as_ref().map_or(record.content, Content::Game);
         match content {
             Content::Game(game) => stripped = self.formatter.append_game(game, text),

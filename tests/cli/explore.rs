@@ -180,3 +180,20 @@ fn openings_name_moves_groups_and_trees() {
         assert!(run.code == 0 && run.stdout.contains(expected), "{flags}: {run:?}");
     }
 }
+
+#[test]
+fn a_book_is_chosen_by_its_extension_and_never_emptied() {
+    let directory = tempfile::tempdir().unwrap();
+    let path = write_file(&directory, "book.bin", "old");
+    let output = run("explore --depth 1 --min-games 2 --force --output", &[&path], "1. e4 1-0");
+    assert!(output.code == 1 && output.stderr.contains("--min-games"), "{output:?}");
+    assert_eq!(fs::read(&path).unwrap(), b"old");
+    assert_eq!(run("explore --depth 1 --force --output", &[&path], "1. e4 1-0").code, 0);
+    assert_eq!(fs::read(&path).unwrap().len(), 16);
+}
+
+#[test]
+fn only_a_misspelled_tag_gets_a_suggestion() {
+    assert!(run_with_stdin("explore --by Ecco", "1. e4 *").stderr.contains("did you mean ECO?"));
+    assert_eq!(run_with_stdin("explore --by ECO", "1. e4 *").stderr, "");
+}

@@ -46,10 +46,15 @@ fn collect_content(text: &str, includes_parent_comments: bool) -> BTreeSet<Strin
         let tree = GameTree::try_from(&game).unwrap();
         for node in tree.subtree(tree.root()) {
             let line = format!("{} {:?}", tree.position(tree.root()), tree.moves_to(node));
-            content.extend(tree.comments(node).map(|text| format!("{line} after {text}")));
+            // The introduction of a game belongs to its first move, if it has one.
+            let is_introduction = node == tree.root() && tree.children(node).next().is_some();
+            let comments =
+                tree.comments(node).filter(|_| includes_parent_comments || !is_introduction);
+            content.extend(comments.map(|text| format!("{line} after {text}")));
             content.extend(tree.glyphs(node).map(|glyph| format!("{line} ${glyph}")));
             let parent = tree.parent(node).filter(|&parent| {
-                includes_parent_comments && tree.children(parent).next() == Some(node)
+                (includes_parent_comments || parent == tree.root())
+                    && tree.children(parent).next() == Some(node)
             });
             let parent_comments = parent.into_iter().flat_map(|parent| tree.comments(parent));
             let comments = tree.starting_comments(node).chain(parent_comments);
@@ -151,4 +156,21 @@ fn an_output_file_is_replaced_only_with_force_and_a_result() {
 fn comments_without_a_game_are_reported() {
     let output = crate::run_with_stdin("merge", "{an idea}\n");
     assert!(output.code == 1 && output.stderr.contains("belong to no game"), "{}", output.stderr);
+}
+
+#[test]
+fn a_later_game_keeps_its_introduction_and_gives_no_tags_to_another_result() {
+    let input =
+        "[White \"A\"] 1. e4 1-0\n\n[Black \"B\"] {London} 1. d4 0-1\n\n[ECO \"A10\"] 1. c4 *";
+    let run = run_with_stdin("merge", input);
+    assert!(run.stdout.contains("1. e4 ({London} 1. d4) (1. c4) 1-0"), "{run:?}");
+    assert!(run.stderr.contains("tags: Black, ECO, Result\n"), "{run:?}");
+}
+
+#[test]
+fn a_transposition_that_is_marked_gets_no_mark_in_reverse() {
+    let earlier = run_with_stdin("merge", "1. e4 e6 2. d4 * 1. d4 e6 2. e4 *").stdout;
+    let output = run_with_stdin("merge", format!("1. e4 e6 *\n\n{earlier}")).stdout;
+    let reversed = run_with_stdin("merge", format!("1. d4 e6 2. e4 *\n\n{earlier}")).stdout;
+    assert_eq!([output, reversed].map(|text| text.matches("Transposes").count()), [1, 1]);
 }

@@ -55,3 +55,15 @@ fn a_bad_file_gets_a_located_error() {
         assert!(run.code == 2 && run.stdout.is_empty() && run.stderr.contains(expected), "{run:?}");
     }
 }
+
+#[test]
+fn an_ascii_game_gets_the_encoding_of_its_file_and_placeholders_are_filled() {
+    let directory = tempfile::tempdir().unwrap();
+    let openings = write_file(&directory, "c.tsv", TSV);
+    let text = b"[White \"M\xfcller\"] 1. a3 *\n\n[Opening \"?\"] 1. d4 e6 2. e4 *";
+    let path = write_file(&directory, "games.pgn", text);
+    assert_eq!(run("fmt --write --openings", &[&openings, &path], "").code, 0);
+    let game = &stamma::pgn::parse(std::fs::read(&path).unwrap()).value[1];
+    assert_eq!(game.tag("Opening").unwrap(), "French: \"Réti\"");
+    assert!(game.source().windows(4).any(|bytes| bytes == b"R\xe9ti") && !game.has_errors());
+}

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 pub use self::read::OpeningsError;
 use super::game::Game;
 use super::game::storage::{RelativeSpan, Tag};
+use super::is_unknown_value;
 use super::position_key::PositionKey;
 use super::write::MAX_CUSTOM_TAGS;
 use crate::chess::Position;
@@ -63,8 +64,10 @@ impl Openings {
 
     /// Returns a copy of `game` with the `ECO` and `Opening` tags that it lacks, or `None` if there
     /// is none to add. The copy is only for the writer: the new tags follow the game in its source.
-    pub(crate) fn add_missing_tags(&self, game: &Game) -> Option<Game> {
-        let is_missing = ["ECO", "Opening"].map(|name| game.tag(name).is_none());
+    /// `context` is the text around the game.
+    pub(crate) fn add_missing_tags(&self, game: &Game, context: &[u8]) -> Option<Game> {
+        let is_missing = ["ECO", "Opening"]
+            .map(|name| game.tag(name).is_none_or(|value| is_unknown_value(&*value)));
         if is_missing == [false; 2] || game.tags.len() + 2 > MAX_CUSTOM_TAGS {
             return None;
         }
@@ -73,11 +76,15 @@ impl Openings {
         let tags = [("ECO", opening.eco()), ("Opening", opening.name())];
         for ((name, value), is_missing) in tags.into_iter().zip(is_missing) {
             if is_missing && !value.is_empty() {
-                let [name, value] = [name.as_bytes(), &encode_value(value, game)].map(|bytes| {
-                    let start = tagged.source.len();
-                    tagged.source.extend_from_slice(bytes);
-                    RelativeSpan::new(Span::new(start, tagged.source.len()), 0)
+                tagged.tags.retain(|tag| {
+                    !tag.name.slice(&tagged.source).eq_ignore_ascii_case(name.as_bytes())
                 });
+                let [name, value] =
+                    [name.as_bytes(), &encode_value(value, game, context)].map(|bytes| {
+                        let start = tagged.source.len();
+                        tagged.source.extend_from_slice(bytes);
+                        RelativeSpan::new(Span::new(start, tagged.source.len()), 0)
+                    });
                 tagged.tags.push(Tag { name, value, is_escaped: false });
             }
         }
@@ -90,9 +97,13 @@ impl Openings {
     }
 }
 
-/// Returns `value` in the encoding of `game`, or in UTF-8 if that lacks one of its characters.
-fn encode_value<'a>(value: &'a str, game: &Game) -> Cow<'a, [u8]> {
-    match game.encoding().encode(value) {
+/// Returns `value` in the encoding of `game`, or in UTF-8 if that lacks one of its characters. A game
+/// that is all ASCII counts as Windows-1252 if its `context` is not UTF-8.
+fn encode_value<'a>(value: &'a str, game: &Game, context: &[u8]) -> Cow<'a, [u8]> {
+    let is_legacy =
+        !value.is_ascii() && game.source().is_ascii() && str::from_utf8(context).is_err();
+    let encoding = if is_legacy { encoding_rs::WINDOWS_1252 } else { game.encoding() };
+    match encoding.encode(value) {
         (bytes, _, false) => bytes,
         _ => value.as_bytes().into(),
     }

@@ -6,7 +6,7 @@ use super::arena::{GameTree, PrefaceItem, ROOT};
 use super::error::BuildError;
 use super::merge::RepeatedMoves;
 use super::node::NodeAnnotation;
-use crate::chess::Outcome;
+use crate::chess::{Move, Outcome};
 use crate::pgn::game::Game;
 use crate::pgn::is_unknown_value;
 use crate::pgn::position_key::PositionKey;
@@ -64,6 +64,9 @@ impl Merger {
         let key = (PositionKey(start), start.is_chess960());
         if let Some(&index) = self.tree_indices.get(&key) {
             let tree = &mut self.trees[index].0;
+            if tree.find_first_move().is_some_and(|mv| Some(mv) != source.find_first_move()) {
+                source.move_root_comments_to_first_move();
+            }
             tree.merge_lines(&source, RepeatedMoves::Unify)?;
             merge_tags(tree, &source, &mut self.dropped_tags);
             return Ok(());
@@ -101,6 +104,10 @@ impl Merger {
     }
 }
 
+/// The tags that describe the main line of their game, and so not that of another.
+const LINE_TAGS: [&str; 6] =
+    ["PlyCount", "ECO", "Opening", "Variation", "SubVariation", "Termination"];
+
 fn has_result(tree: &GameTree) -> bool {
     tree.outcome != Outcome::Unknown || tree.is_double_forfeit
 }
@@ -108,15 +115,15 @@ fn has_result(tree: &GameTree) -> bool {
 /// Adds the tags of `source` to `tree`, or their names to `dropped_tags`. Nothing is added from a
 /// `source` that contradicts `tree`, which would give one player the rating of another.
 fn merge_tags(tree: &mut GameTree, source: &GameTree, dropped_tags: &mut BTreeSet<String>) {
-    if has_result(source)
-        && (source.outcome, source.is_double_forfeit) != (tree.outcome, tree.is_double_forfeit)
-    {
+    let mut has_conflict = has_result(source)
+        && (source.outcome, source.is_double_forfeit) != (tree.outcome, tree.is_double_forfeit);
+    if has_conflict {
         dropped_tags.insert("Result".into());
     }
     if source.nodes[ROOT].position != tree.nodes[ROOT].position {
         dropped_tags.insert("FEN".into());
     }
-    let (mut new_tags, mut has_conflict) = (Vec::new(), false);
+    let mut new_tags = Vec::new();
     for (name, value) in source.tags().filter(|(_, value)| !is_unknown_value(value)) {
         match (StandardTag::from_name(name.as_bytes()), tree.tag(name)) {
             (Some(StandardTag::Fen | StandardTag::SetUp), _) => {}
@@ -130,9 +137,9 @@ fn merge_tags(tree: &mut GameTree, source: &GameTree, dropped_tags: &mut BTreeSe
         }
     }
     for (name, value) in new_tags {
-        // `source` may repeat a tag, and its `PlyCount` is that of another line.
+        // `source` may repeat a tag.
         let is_kept = !has_conflict
-            && !name.eq_ignore_ascii_case("PlyCount")
+            && !LINE_TAGS.iter().any(|tag| name.eq_ignore_ascii_case(tag))
             && source.tag(name) == Some(value)
             && tree.set_tag(name, value).is_ok();
         if !is_kept && !dropped_tags.contains(name) {
@@ -142,6 +149,19 @@ fn merge_tags(tree: &mut GameTree, source: &GameTree, dropped_tags: &mut BTreeSe
 }
 
 impl GameTree {
+    fn find_first_move(&self) -> Option<Move> {
+        self.nodes[*self.nodes[ROOT].children.first()?].played()
+    }
+
+    /// Makes the introduction of the game that of its first move, which is to start a variation.
+    fn move_root_comments_to_first_move(&mut self) {
+        if let Some(&child) = self.nodes[ROOT].children.first() {
+            let is_comment = |item: &mut _| matches!(item, NodeAnnotation::Comment(_));
+            let comments = Vec::from_iter(self.nodes[ROOT].annotations.extract_if(.., is_comment));
+            self.nodes[child].starting_annotations.splice(..0, comments);
+        }
+    }
+
     /// Turns the text before the tags and after the result into comments of the root.
     fn move_outside_text_to_root(&mut self) {
         let convert_item = |item| match item {

@@ -16,13 +16,19 @@ impl GameTree {
     /// have met already. A line that repeats one of its own positions gets none.
     pub(super) fn mark_transpositions(&mut self) -> Result<(), BuildError> {
         for (index, first_index) in self.find_transpositions() {
-            let (node, text) = (self.id(index), self.describe_transposition(first_index)?);
-            let is_same = |comment: &str| comment.split_ascii_whitespace().eq(text.split(' '));
-            if !self.comments(node).any(is_same) {
-                self.add_comment(node, &text)?;
+            // An earlier merge may have marked either of the two.
+            if !self.has_mark(index, first_index)? && !self.has_mark(first_index, index)? {
+                self.add_comment(self.id(index), &self.describe_transposition(first_index)?)?;
             }
         }
         Ok(())
+    }
+
+    /// Returns whether the node at `index` has the comment that names the one at `target_index`.
+    fn has_mark(&self, index: usize, target_index: usize) -> Result<bool, BuildError> {
+        let text = self.describe_transposition(target_index)?;
+        let is_same = |comment: &str| comment.split_ascii_whitespace().eq(text.split(' '));
+        Ok(self.comments(self.id(index)).any(is_same))
     }
 
     /// Returns the index of each node to mark, with that of the first node that has its position.

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 use stamma::explore::{Explorer, Statistics, TreeWriter};
+use stamma::pgn::WellKnownTag;
 use stamma::pipeline::{Chunk, Pipeline};
 use stamma::stream::Source;
 use stamma::{Position, fen};
@@ -59,10 +60,10 @@ pub struct ExploreArgs {
     /// Write the tree of the next N plies, instead of rows
     #[arg(long, value_name = "N", conflicts_with_all = ["tag_name", "format", "worst_first"])]
     depth: Option<NonZeroUsize>,
-    /// The format of the tree
-    #[arg(long, value_name = "FORMAT", default_value = "pgn", requires = "depth")]
+    /// The format of the tree [default: epd or polyglot for an output file in .epd or .bin, else pgn]
+    #[arg(long, value_name = "FORMAT", requires = "depth")]
     #[arg(conflicts_with_all = ["tag_name", "format", "worst_first"])]
-    to: TreeFormat,
+    to: Option<TreeFormat>,
     /// Write this file atomically, instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -89,7 +90,8 @@ impl Sink<Statistics> for Statistics {
 }
 
 pub fn run(args: &ExploreArgs) -> Result<ExitStatus, CliError> {
-    if args.to == TreeFormat::Polyglot && args.writes_to_terminal() {
+    let tree_format = args.select_tree_format();
+    if tree_format == TreeFormat::Polyglot && args.writes_to_terminal() {
         return Err(CliError::Usage("a Polyglot book is binary; name a file with --output".into()));
     }
     let (parse_args, root) = (&args.batch.parse, args.parse_root()?);
@@ -118,8 +120,14 @@ pub fn run(args: &ExploreArgs) -> Result<ExitStatus, CliError> {
         let player = args.player.as_ref().map_or_default(|name| format!(" of the player `{name}`"));
         print_message("note", &format!("no selected game{player} reaches the position"));
     }
+    if let Some(tag) = args.tag_name.as_deref().and_then(WellKnownTag::suggest) {
+        print_message(
+            "note",
+            &format!("--by names no well-known tag; did you mean {}?", tag.name()),
+        );
+    }
     let writer = TreeWriter::new(&explorer, &statistics).min_game_count(args.min_game_count);
-    let bytes = match args.to {
+    let bytes = match tree_format {
         _ if args.depth.is_none() => {
             format_rows(args, root, &statistics, openings.as_deref()).into()
         }
@@ -131,6 +139,12 @@ pub fn run(args: &ExploreArgs) -> Result<ExitStatus, CliError> {
         TreeFormat::Epd => writer.to_epd(),
         TreeFormat::Polyglot => writer.to_polyglot(),
     };
+    if bytes.is_empty() && args.depth.is_some() && reporter.has_read_games() {
+        reporter.finish(&[])?;
+        let message =
+            "no position is left to write; lower --min-games or --depth, or select more games";
+        return Err(CliError::InvalidInput(message.into()));
+    }
     if let Some(mut file) = file {
         let result = file.write_all(&bytes).map_err(CliError::from);
         file.commit_if_complete(result, reporter.coverage(false))?;
@@ -142,6 +156,14 @@ pub fn run(args: &ExploreArgs) -> Result<ExitStatus, CliError> {
 }
 
 impl ExploreArgs {
+    fn select_tree_format(&self) -> TreeFormat {
+        self.to.unwrap_or(match self.output.as_ref().and_then(|path| path.extension()?.to_str()) {
+            Some("bin") => TreeFormat::Polyglot,
+            Some("epd") => TreeFormat::Epd,
+            _ => TreeFormat::Pgn,
+        })
+    }
+
     fn writes_to_terminal(&self) -> bool {
         self.output.as_ref().map_or(io::stdout().is_terminal(), |path| {
             path.starts_with("/dev") && File::open(path).is_ok_and(|file| file.is_terminal())
