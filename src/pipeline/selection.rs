@@ -31,8 +31,9 @@ impl Selection {
     pub fn new(query: &Query, pipeline: &Pipeline) -> Self {
         let Pipeline { options, checks_tagless_games, searches_variations, .. } = *pipeline;
         let (matcher, query) = (Matcher::new(query, !searches_variations), query.expand_flips());
+        // Material and mate are decided late, so for those alone the plain replay is quicker.
         // Later moves can change how an earlier one reads in another notation or language.
-        let can_stop_early = query.needs_moves()
+        let can_stop_early = matcher.reads_quiet_moves
             && !(searches_variations || matcher.needs_ply_count())
             && !(options.notation.is_some() || options.has_several_languages());
         let tests = query.expression().value.list_tests();

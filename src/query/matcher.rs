@@ -18,7 +18,7 @@ pub struct Matcher {
     has_repetition: bool,
     /// Whether a move that neither captures nor promotes can decide a test before the line ends.
     #[cfg(feature = "compression")]
-    pub(super) reads_quiet_moves: bool,
+    pub reads_quiet_moves: bool,
     /// Whether only one line is followed, so that what it has ruled out stays so.
     is_single_line: bool,
     pub line: LineState,
@@ -204,6 +204,21 @@ impl Matcher {
         if has_changed {
             self.update_answer();
         }
+    }
+
+    /// Decides the tests that the last position of the only line can decide, before any move.
+    pub fn test_end(&mut self, end: &Position) {
+        for leaf in &mut self.leaves {
+            match &leaf.test {
+                Test::Material(material) if !material.value.can_lead_to(end.board()) => {
+                    (leaf.value, leaf.is_unreachable) = (Some(false), true);
+                }
+                Test::Checkmate if !leaf.is_nested => leaf.value = Some(end.is_checkmate()),
+                Test::Stalemate if !leaf.is_nested => leaf.value = Some(end.is_stalemate()),
+                _ => {}
+            }
+        }
+        self.update_answer();
     }
 
     /// Tests the last position of a line.

@@ -79,6 +79,21 @@ impl Material {
         })
     }
 
+    /// Returns whether captures and promotions can turn this material into that of `board`.
+    pub(super) fn can_lead_to(&self, board: &Board) -> bool {
+        // Each pawn that remains, and each piece beyond the original ones, uses up one pawn.
+        Color::ALL.into_iter().all(|color| {
+            let (counts, wildcards) = (self.counts[color as usize], self.wildcards[color as usize]);
+            let count_used_pawns = |role| {
+                let original = if role == Role::Pawn { 0 } else { counts[role as usize].into() };
+                board.by_piece(color, role).len().saturating_sub(original)
+            };
+            wildcards.contains(&true)
+                || Role::ALL.into_iter().map(count_used_pawns).sum::<u32>()
+                    <= counts[Role::Pawn as usize].into()
+        })
+    }
+
     /// Returns whether captures and promotions can leave at least these pieces on `board`.
     #[inline]
     pub(super) fn is_reachable_from(&self, board: &Board) -> bool {
@@ -89,8 +104,10 @@ impl Material {
                 (_, Role::King) => 0,
                 (count, _) => count.saturating_sub(board.by_piece(color, role).len()),
             };
-            Role::ALL.into_iter().map(count_lacking).sum::<u32>()
-                <= board.by_piece(color, Role::Pawn).len()
+            let pawn_count = board.by_piece(color, Role::Pawn).len();
+            // With a pawn for every required piece, there is no need to count the others.
+            counts.iter().map(|&count| u32::from(count)).sum::<u32>() <= pawn_count
+                || Role::ALL.into_iter().map(count_lacking).sum::<u32>() <= pawn_count
         })
     }
 

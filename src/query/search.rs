@@ -15,6 +15,7 @@ impl Matcher {
         }
         let game = game.ensure_detail(Detail::MainLine);
         let Some(mut position) = game.start() else { return self.matches_without_position(game) };
+        game.end().inspect(|end| self.test_end(end));
         self.visit_position(&position, None, &[]);
         for &mv in game.moves() {
             if let Some(answer) = self.answer() {
@@ -94,10 +95,6 @@ impl crate::pgn::MoveTest for Matcher {
         self.begin_game(&|test| test.matches_tags(game));
         self.visit_position(start, None, &[]);
         self.answer()
-    }
-
-    fn reads_quiet_moves(&self) -> bool {
-        self.reads_quiet_moves
     }
 
     fn play(&mut self, position: &mut Position, mv: Move) -> Option<bool> {

@@ -17,9 +17,6 @@ pub trait MoveTest {
     /// Starts `game`, of which only the tags and the result may be read.
     fn begin(&mut self, game: &Game, start: &Position) -> Option<bool>;
 
-    /// Returns whether [`play`](Self::play) needs the moves that neither capture nor promote.
-    fn reads_quiet_moves(&self) -> bool;
-
     /// Makes `mv` in `position`.
     fn play(&mut self, position: &mut Position, mv: Move) -> Option<bool>;
 
@@ -73,16 +70,7 @@ fn find_answer(
     if let Some(answer) = test.begin(game, &position) {
         return Some(answer);
     }
-    let reads_quiet_moves = test.reads_quiet_moves();
-    let mut player = Player {
-        test,
-        reads_quiet_moves,
-        source,
-        position,
-        depth: 0,
-        answer: None,
-        is_finished: false,
-    };
+    let mut player = Player { test, source, position, depth: 0, answer: None, is_finished: false };
     let end = movetext.parse(&mut player, sink);
     if player.is_finished {
         return player.answer;
@@ -93,7 +81,6 @@ fn find_answer(
 
 struct Player<'a> {
     test: &'a mut dyn MoveTest,
-    reads_quiet_moves: bool,
     source: &'a [u8],
     position: Position,
     /// The nesting depth of variations.
@@ -129,14 +116,8 @@ impl Player<'_> {
         let Some(mv) = fast_move.map(NormalMove::pack).or_else(|| self.resolve_slow(syntax)) else {
             return self.is_finished = true;
         };
-        if let Some(normal) = fast_move
-            && !(self.reads_quiet_moves || normal.is_capture() || mv.promotion().is_some())
-        {
-            self.position.make_normal_move(normal);
-        } else {
-            self.answer = self.test.play(&mut self.position, mv);
-            self.is_finished = self.answer.is_some();
-        }
+        self.answer = self.test.play(&mut self.position, mv);
+        self.is_finished = self.answer.is_some();
         if fast_move.is_none() || !syntax.san().has_only_valid_capture_marker(mv.is_capture()) {
             self.position.validate_markers(mv, span.with_value(syntax), self.source, sink);
         }
