@@ -55,7 +55,11 @@ fn wild_files_give_the_agreed_positions() {
                         .eq(case["final_fens"].as_array().unwrap().clone())
             }
             None if run.code == 1 => run.stderr.contains("stamma::"),
-            None => run.code == 0 && !run.stdout.is_empty(),
+            // Games of another variant have no board, and a note counts them.
+            None if run.stdout.is_empty() => {
+                run.code == 0 && run.stderr.contains("another variant")
+            }
+            None => run.code == 0,
         };
         mismatches.extend((!is_expected).then(|| name.to_string()));
     }
@@ -110,12 +114,13 @@ fn concatenated_wild_files_read_back_as_the_same_games_in_utf8() {
         let mut command = crate::command::new_command();
         let output = command.args(arguments.split(' ')).args(&paths).output().unwrap();
         let text = String::from_utf8(output.stdout).expect(arguments);
-        let actual = run("export --to uci", &[], text);
+        let actual = run("export --to uci", &[], &text);
         assert_eq!(actual.code, 0, "{arguments}: {}", actual.stderr);
         if arguments == "dedupe" {
             let mut expected_games = expected.lines();
             assert!(actual.stdout.lines().all(|game| expected_games.any(|other| other == game)));
-            let kept_count = actual.stdout.lines().count();
+            // `actual` lacks the games of other variants.
+            let kept_count = stamma::pgn::parse(&text).value.len();
             assert!(output.stderr.ends_with(format!(" {kept_count} kept\n").as_bytes()));
         } else {
             assert!(actual.stdout == expected, "{arguments}");
