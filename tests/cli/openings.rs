@@ -67,3 +67,24 @@ fn an_ascii_game_gets_the_encoding_of_its_file_and_placeholders_are_filled() {
     assert_eq!(game.tag("Opening").unwrap(), "French: \"Réti\"");
     assert!(game.source().windows(4).any(|bytes| bytes == b"R\xe9ti") && !game.has_errors());
 }
+
+#[test]
+fn every_known_tag_move_and_comment_is_kept() {
+    let directory = tempfile::tempdir().unwrap();
+    let openings = write_file(&directory, "c.tsv", TSV);
+    let (mut rng, mut text) = (fastrand::Rng::with_seed(21), String::new());
+    for index in 0..60 {
+        text += &format!("[Round \"{index}\"]\n");
+        for tag in ["[ECO \"own\"]\n", "[Opening \"own\"]\n"] {
+            text += if rng.bool() { tag } else { "" };
+        }
+        let line = rng.choice(["1. d4 e6 2. e4", "1. e4 {a} e6 $1 2. d4 (2. d3)", "1. a3"]);
+        text += &format!("\n{} *\n\n", line.unwrap());
+    }
+    let (expected, actual) = (run("fmt", &[], &text), run("fmt --openings", &[&openings], &text));
+    assert!(actual.code == 0 && actual.stdout.len() > expected.stdout.len(), "{actual:?}");
+    let is_added = |line: &str| {
+        (line.starts_with("[ECO ") || line.starts_with("[Opening ")) && !line.contains("\"own\"")
+    };
+    assert!(actual.stdout.lines().filter(|line| !is_added(line)).eq(expected.stdout.lines()));
+}

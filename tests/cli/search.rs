@@ -143,3 +143,16 @@ fn damage_outside_the_moves_is_reported_despite_an_early_answer() {
         assert_eq!(run("filter", &[&"moves \"e4\""], text).code, 1, "{text}");
     }
 }
+
+#[test]
+fn mark_adds_one_comment_and_changes_nothing_else() {
+    let mut rng = Rng::with_seed(22);
+    let games = Vec::from_iter((0..30).map(|index| generate_game(&mut rng, index).0));
+    let text = games.join("\n\n");
+    for query in ["move \"N??\"", "black move \"Qx??\"", "flip(move \"K?2\")"] {
+        let (expected, marked) = (filter("", query, &text), filter("--mark", query, &text));
+        assert!(!expected.is_empty(), "{query}");
+        assert_eq!(marked.replace(" {match}", ""), expected, "{query}");
+        assert_eq!(marked.matches("{match}").count(), expected.matches("[Round").count());
+    }
+}
