@@ -137,6 +137,9 @@ fn damage_outside_the_moves_is_reported_despite_an_early_answer() {
         "[Round \"1\"]\n[White \"Orlen]\n\n1. d4 d5 *",
         "[Round \"1\"]\n\n1. d4 d5 {open\n\n[Round \"2\"]\n\n1. c4 *",
         "[Round \"1\"]\n\n1. d4 d5 1-0 e4 e5",
+        "[Round \"1\"]\r\r1. d4 d5 2. Nf3\r\r1. e4 e5 *",
+        "[Round \"1\"]\n\n1. d4 d5 2. Nf3\n\n 1. e4 e5 *",
+        "[Round \"1\"]\n\n1 d4 d5 2 Nf3\n\n1 e4 e5 *",
         "[Round \"1\"]\n\n1. d4 d5 2. Nf3\n\n1. e4 e5 *",
     ] {
         assert_eq!(run("check", &[], text).code, 1, "{text}");

@@ -1,9 +1,5 @@
 //! A replay of the main line that stores nothing, and stops once a test has its answer.
 
-use std::sync::LazyLock;
-
-use memchr::memmem::Finder;
-
 use crate::chess::{Move, NormalMove, Position};
 use crate::diagnostic::DiagnosticSink;
 use crate::pgn::game::Game;
@@ -43,16 +39,23 @@ impl Probe<'_> {
         movetext: &Movetext<'_>,
         end: MovetextEnd,
     ) {
-        static RESTART: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("\n1."));
         // The game may be cut off, or run into the next one for lack of a result.
         let text = movetext.lexer.source.get(movetext.start..end.offset).unwrap_or_default();
-        if end.result.is_none() || RESTART.find(text.trim_ascii_start()).is_some() {
+        if end.result.is_none() || may_restart(text.trim_ascii_start()) {
             return;
         }
         let sink = &mut DiagnosticSink::default();
         let answer = find_answer(self.test, game, game_offset, movetext, sink);
         *self.answer = answer.filter(|_| sink.len() == 0);
     }
+}
+
+/// Returns whether a line of `text` after the first starts with the move number 1.
+fn may_restart(text: &[u8]) -> bool {
+    memchr::memchr2_iter(b'\n', b'\r', text).any(|offset| {
+        let mut line = text[offset + 1..].iter().skip_while(|byte| matches!(byte, b' ' | b'\t'));
+        line.next() == Some(&b'1') && !matches!(line.next(), Some(b'0'..=b'9' | b'-' | b'/'))
+    })
 }
 
 fn find_answer(
